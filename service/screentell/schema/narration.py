@@ -1,0 +1,56 @@
+"""What a caller gets back for one recording."""
+
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from screentell.schema.common import ModelInfo, Notice
+
+Direction = Literal["up", "down", "left", "right"]
+
+
+class ActionType(StrEnum):
+    LEFT_CLICK = "left_click"
+    DOUBLE_CLICK = "double_click"
+    RIGHT_CLICK = "right_click"
+    DRAG = "drag"
+    TYPE = "type"
+    KEY = "key"
+    SCROLL = "scroll"
+    TAP = "tap"
+    LONG_PRESS = "long_press"
+
+
+class Keyframes(BaseModel):
+    before_s: float
+    after_s: float
+
+
+class Action(BaseModel):
+    """Points are pixels of the upright picture; times are seconds from the first frame."""
+
+    type: ActionType
+    start_s: float
+    end_s: float
+    x: int | None = None
+    y: int | None = None
+    x2: int | None = Field(default=None, description="Where a drag ended.")
+    y2: int | None = None
+    element: str | None = Field(default=None, description="The label as shown, or an icon's name.")
+    text: str | None = Field(default=None, description="What was typed, unless it was masked.")
+    direction: Direction | None = Field(default=None, description="The way the view moved through the content.")
+    effect: str | None = Field(default=None, description="What followed.")
+    narration: str
+    confidence: float
+    keyframes: Keyframes
+
+
+class Narration(BaseModel):
+    duration_s: float
+    width: int
+    height: int
+    actions: list[Action]
+    warnings: list[Notice]
+    model: ModelInfo
+    timings_ms: dict[str, float]
