@@ -1,0 +1,1 @@
+"""Frames -> pointer track -> actions and keyframes -> captions."""
