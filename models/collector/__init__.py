@@ -1,0 +1,1 @@
+"""Drives real programs under Xvfb and records them with exact labels."""

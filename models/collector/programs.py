@@ -1,0 +1,41 @@
+"""The programs that are recorded. A program belongs to one split, so the test programs are never trained on."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+CHROMIUM = (
+    "chromium --no-sandbox --test-type --disable-gpu --no-first-run --disable-background-networking --disable-sync "
+    "--disable-component-update --disable-extensions --disable-features=Translate --password-store=basic "
+    "--remote-debugging-pipe --window-position=0,0 --window-size={width},{height} --kiosk "
+    "--app=file:///collector/pages/"
+)
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    toolkit: Literal["gtk", "qt", "libreoffice", "chromium"]
+    split: Literal["train", "validation", "test"]
+    command: str
+    takes: int
+    large: bool = False  # it needs the whole display
+    touch: bool = False
+
+
+PROGRAMS = [
+    Program("workbench", "chromium", "train", CHROMIUM + "workbench.html#{seed}", 52),
+    Program("phone", "chromium", "train", CHROMIUM + "phone.html#{seed}", 14, touch=True),
+    Program("mousepad", "gtk", "train", "mousepad notes.txt report.txt", 4),
+    Program("thunar", "gtk", "train", "thunar Documents", 5),
+    Program("galculator", "gtk", "train", "galculator", 1),
+    Program("widget-factory", "gtk", "train", "gtk3-widget-factory", 3, large=True),
+    Program("featherpad", "qt", "train", "featherpad notes.txt report.txt", 4),
+    Program("kolourpaint", "qt", "train", "kolourpaint", 3, large=True),
+    Program("speedcrunch", "qt", "train", "speedcrunch", 2),
+    Program("calc", "libreoffice", "train", "localc --nologo --norestore --infilter=CSV:44,34,76 table.csv", 3, True),
+    Program("geany", "gtk", "validation", "geany notes.txt report.txt", 3, large=True),
+    Program("pcmanfm-qt", "qt", "validation", "pcmanfm-qt Documents", 3),
+    Program("gnumeric", "gtk", "test", "gnumeric --no-splash table.csv", 3, large=True),
+    Program("sqlitebrowser", "qt", "test", "sqlitebrowser -t items table.db", 3, large=True),
+    Program("writer", "libreoffice", "test", "lowriter --nologo --norestore report.txt", 3, large=True),
+]

@@ -1,0 +1,101 @@
+"""Record every program's takes into the cache, several displays at once. Finished takes are kept."""
+
+import argparse
+import json
+import random
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import cv2
+import Xlib.threaded  # noqa: F401  (makes a connection safe to share between threads)
+
+from models.collector.capture import Capture
+from models.collector.desktop import Desktop
+from models.collector.finders import Accessibility, Browser
+from models.collector.hand import Finger, Hand
+from models.collector.programs import PROGRAMS, Program
+from models.collector.user import PhoneUser, User
+
+SIZES = [(800, 600), (960, 600), (1024, 640), (1024, 768), (1152, 648), (1280, 720)]
+PHONE_SIZES = [(360, 720), (376, 668), (392, 800)]
+
+
+def record(program: Program, path: Path, script: Callable[[User], None], size: tuple[int, int] | None = None) -> int:
+    """Write `path`.mkv and `path`.json, seeded by the name. Returns the number of actions."""
+    cv2.setNumThreads(1)
+    rng = random.Random(path.name)
+    size = size or rng.choice(PHONE_SIZES if program.touch else SIZES[3:] if program.large else SIZES)
+    with Desktop(program, size, rng) as desktop:
+        finder = Browser(desktop) if program.toolkit == "chromium" else Accessibility(desktop)
+        deadline = time.monotonic() + 90
+        while len(finder.find("button")) < 2:
+            if time.monotonic() > deadline:
+                raise EOFError("The program did not start.")
+            time.sleep(1)
+        time.sleep(2)
+        capture = Capture(desktop, path.with_suffix(".mkv"))
+        if program.touch and isinstance(finder, Browser):
+            user: User = PhoneUser(Finger(desktop, capture.now, rng, finder), finder.find, capture.now, rng)
+        else:
+            user = User(Hand(desktop, capture.now, rng), finder.find, capture.now, rng)
+        capture.start()
+        time.sleep(0.6)
+        with suppress(EOFError, BrokenPipeError):  # a crash only ends the take early
+            script(user)
+        time.sleep(1)
+        capture.finish()
+        take = {
+            "program": program.name,
+            "split": program.split,
+            "touch": program.touch,
+            "size": size,
+            "duration_s": capture.now(),
+            "actions": user.actions,
+            "track": user.hand.track,
+            "changes": capture.changes,
+            "cursors": capture.cursors,
+            "cursor_changes": capture.cursor_changes,
+        }
+    path.with_suffix(".json").write_text(json.dumps(take))
+    return len(user.actions)
+
+
+def _explore(seconds: float, user: User) -> None:
+    while user.clock() < seconds and user.blind_turns < 5:
+        user.take_turn()
+
+
+def _record_take(folder: Path, seconds: float, take: tuple[Program, int]) -> None:
+    program, number = take
+    path = folder / f"{program.name}-{number}"
+    if not path.with_suffix(".json").exists():
+        try:
+            print(f"{path.name}: {record(program, path, partial(_explore, seconds))} actions", flush=True)
+        except (EOFError, BrokenPipeError) as error:
+            print(f"{path.name}: {error}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cache", type=Path, required=True)
+    parser.add_argument("--displays", type=int, default=9, help="how many to record at once")
+    parser.add_argument("--seconds", type=float, default=90, help="the length of a take")
+    parser.add_argument("--programs", nargs="*", help="only these")
+    parser.add_argument("--takes", type=int, help="at most this many of each")
+    args = parser.parse_args()
+    folder = args.cache / "takes"
+    folder.mkdir(parents=True, exist_ok=True)
+    programs = [program for program in PROGRAMS if not args.programs or program.name in args.programs]
+    takes = [(program, number) for program in programs for number in range(program.takes)[: args.takes]]
+    # Interleaved, so that a run that is cut short still has some of everything.
+    takes.sort(key=lambda take: (take[1] + 0.5) / take[0].takes)
+    with ProcessPoolExecutor(args.displays) as pool:
+        list(pool.map(partial(_record_take, folder, args.seconds), takes))
+
+
+if __name__ == "__main__":
+    main()
