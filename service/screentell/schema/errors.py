@@ -1,6 +1,9 @@
 """Every error that a caller can see, with its status on both protocols."""
 
 from enum import StrEnum
+from http import HTTPStatus
+
+from pydantic import BaseModel, Field
 
 
 class Code(StrEnum):
@@ -22,7 +25,24 @@ class Code(StrEnum):
     INVALID_HIERARCHY = "invalid_hierarchy", 422, "INVALID_ARGUMENT"
     INVALID_VIDEO = "invalid_video", 422, "INVALID_ARGUMENT"
     TOO_LARGE = "too_large", 413, "OUT_OF_RANGE"
+    UNSUPPORTED_MEDIA_TYPE = "unsupported_media_type", 415, "INVALID_ARGUMENT"
+    UNAUTHENTICATED = "unauthenticated", 401, "UNAUTHENTICATED"
+    FORBIDDEN = "forbidden", 403, "PERMISSION_DENIED"
+    NOT_FOUND = "not_found", 404, "NOT_FOUND"
+    METHOD_NOT_ALLOWED = "method_not_allowed", 405, "UNIMPLEMENTED"
+    UPLOAD_TIMEOUT = "upload_timeout", 408, "DEADLINE_EXCEEDED"
+    NO_RESULT = "no_result", 409, "FAILED_PRECONDITION"
+    IDEMPOTENCY_CONFLICT = "idempotency_conflict", 409, "ALREADY_EXISTS"
+    OVERLOADED = "overloaded", 429, "RESOURCE_EXHAUSTED"
     INTERNAL = "internal", 500, "INTERNAL"
+    WORKER_CRASHED = "worker_crashed", 500, "INTERNAL"
+    UNAVAILABLE = "unavailable", 503, "UNAVAILABLE"
+    DEADLINE_EXCEEDED = "deadline_exceeded", 504, "DEADLINE_EXCEEDED"
+
+    @property
+    def retry_after_s(self) -> int | None:
+        """How long to wait before sending the same request again, if that can help."""
+        return 1 if self in (Code.OVERLOADED, Code.UNAVAILABLE) else None
 
 
 class ScreentellError(Exception):
@@ -35,6 +55,27 @@ class ScreentellError(Exception):
 
     def __str__(self) -> str:
         return self.message
+
+
+class Problem(BaseModel):
+    """An error as an RFC 9457 problem document."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    code: Code = Field(description="A stable name for the kind of failure.")
+    detail: str
+
+    @classmethod
+    def of(cls, error: Exception) -> "Problem":
+        """Any exception but our own may quote the input, so its message is withheld."""
+        if not isinstance(error, ScreentellError):
+            error = ScreentellError(Code.INTERNAL, "The service failed unexpectedly. Its log has the details.")
+        status = HTTPStatus(error.code.http_status)
+        return cls(title=status.phrase, status=status, code=error.code, detail=error.message)
+
+    def error(self) -> ScreentellError:
+        return ScreentellError(self.code, self.detail)
 
 
 class SetupError(Exception):

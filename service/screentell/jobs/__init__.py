@@ -1,0 +1,1 @@
+"""The queue in Redis, and the store of recordings and their results."""

@@ -1,0 +1,41 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+TOOLS = Path(__file__).resolve().parents[1] / ".tools"
+
+
+@pytest.fixture(scope="session")
+def tool():
+    """Find an outside program, or a file under .tools. Without it the test skips, except under .ci/run."""
+
+    def find(name):
+        found = shutil.which(name, path=f"{TOOLS / 'conda' / 'bin'}{os.pathsep}{os.environ['PATH']}")
+        if found or (TOOLS / name).is_file():
+            return found or str(TOOLS / name)
+        give_up = pytest.fail if os.environ.get("REQUIRE_TOOLS") else pytest.skip
+        return give_up(f"{name} is not installed; .ci/run shows how to get it")
+
+    return find
+
+
+# The stack is imported late, because the training environment runs tests too and lacks its libraries.
+@pytest.fixture
+def stack():
+    from tests.stack import Stack
+
+    with Stack() as stack:
+        yield stack
+
+
+@pytest.fixture(scope="session")
+def served():
+    """One `screentell serve` without keys, for the tests that leave it as they found it."""
+    from tests.stack import Stack
+
+    with Stack() as stack:
+        server = stack.serve().ready()
+        server.stack = stack
+        yield server
