@@ -1,0 +1,3 @@
+from screentell.cli import main
+
+main()

@@ -1,0 +1,140 @@
+"""The commands and their arguments. Each imports what it needs as it runs, so that none pays for another."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import NoReturn, get_args
+
+from screentell import logs
+from screentell.cli import flags
+from screentell.jobs.protocol import Kind
+from screentell.schema.errors import ScreentellError, SetupError
+from screentell.schema.options import Options
+from screentell.schema.renderings import Format, one_line
+from screentell.schema.summary import Style
+from screentell.settings import Settings
+from screentell.supervisor import SETUP_FAILED, Supervisor
+
+_Command = Callable[[argparse.Namespace, Settings], int | None]
+_INTERRUPTED = 130
+
+
+def _prepare_service(settings: Settings, role: str) -> None:
+    os.umask(0o077)  # Recordings and results are for this user alone.
+    logs.configure(settings, role)
+
+
+def _serve(arguments: argparse.Namespace, settings: Settings) -> int:
+    _prepare_service(settings, "serve")
+    return Supervisor(settings, flags.given(arguments)).run()
+
+
+def _gateway(_: argparse.Namespace, settings: Settings) -> None:
+    _prepare_service(settings, "gateway")
+    from screentell.gateway.process import run_gateway
+
+    run_gateway(settings)
+
+
+def _worker(arguments: argparse.Namespace, settings: Settings) -> None:
+    _prepare_service(settings, f"{arguments.kind}-worker")
+    from screentell.worker.process import run_worker
+
+    run_worker(settings, arguments.kind)
+
+
+def _summarize(arguments: argparse.Namespace, settings: Settings) -> None:
+    from screentell.cli.summarize import summarize
+
+    summarize(arguments, settings)
+
+
+def _narrate(arguments: argparse.Namespace, settings: Settings) -> None:
+    from screentell.cli.narrate import narrate
+
+    narrate(arguments, settings)
+
+
+def _doctor(_: argparse.Namespace, settings: Settings) -> int:
+    from screentell.cli.doctor import doctor
+
+    return doctor(settings)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="screentell", description="Tell what is on a screen, and what was done on it."
+    )
+    parser.add_argument("--version", action="version", version=f"screentell {version('screentell')}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def add(name: str, run: _Command, text: str, settings: Iterable[str], usage: str = "") -> argparse.ArgumentParser:
+        command = commands.add_parser(
+            name, help=text, description=text, usage=f"screentell {name} {usage}[options]", allow_abbrev=False
+        )
+        command.set_defaults(run=run)
+        flags.add_flags(command, settings)
+        return command
+
+    def add_remote(command: argparse.ArgumentParser) -> None:
+        command.add_argument("--url", help="Use the service at this URL instead of running the models here.")
+        command.add_argument("--api-key", help="The service's API key. Default: $SCREENTELL_API_KEY.")
+
+    library = list(Options.model_fields)
+    service = [*(name for name in Settings.model_fields if name not in library), *library]
+    add("serve", _serve, "Run the gateway, the workers and Redis.", service)
+    add("gateway", _gateway, "Run REST, gRPC and the web page, over a Redis that workers share.", service)
+    worker = add("worker", _worker, "Run the models for one kind of job.", service, "--kind KIND ")
+    worker.add_argument("--kind", required=True, choices=get_args(Kind))
+
+    for_screens = [name for name in library if "recording" not in name and "captioner" not in name]
+    summarize = add("summarize", _summarize, "Say in one phrase what a screen is for.", for_screens, "[SCREENSHOT] ")
+    summarize.add_argument("screenshot", nargs="?", metavar="SCREENSHOT", help="PNG, JPEG or WebP; - for stdin.")
+    summarize.add_argument("--hierarchy", metavar="FILE", help="A UI hierarchy dump; - for stdin.")
+    summarize.add_argument("--app-name", metavar="NAME")
+    summarize.add_argument("--app-description", metavar="TEXT")
+    summarize.add_argument("--style", choices=[style.value for style in Style], default=Style.PLAIN)
+    summarize.add_argument("--json", action="store_true", help="Print the whole answer as JSON.")
+    add_remote(summarize)
+
+    for_recordings = [name for name in library if "screenshot" not in name and "hierarchy" not in name]
+    narrate = add("narrate", _narrate, "List what was done in a screen recording.", for_recordings, "VIDEO ")
+    narrate.add_argument("video", type=Path, metavar="VIDEO", help="MP4, MOV, MKV, WebM or GIF.")
+    narrate.add_argument("--format", choices=get_args(Format), default="text")
+    narrate.add_argument("-o", "--output", type=Path, metavar="FILE", help="Write to this file instead of stdout.")
+    narrate.add_argument(
+        "--keyframes", type=Path, metavar="DIR", help="Save each step's boxed keyframe here. Markdown links to them."
+    )
+    add_remote(narrate)
+
+    add(
+        "doctor", _doctor, "Print versions and providers, and time a self-test.", [*library, "redis_url", "storage_url"]
+    )
+    return parser
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    print(f"screentell: {one_line(message)}", file=sys.stderr)
+    sys.exit(status)
+
+
+def main(argv: Sequence[str] | None = None) -> NoReturn:
+    arguments = _parser().parse_args(argv)
+    try:
+        status = arguments.run(arguments, flags.load_settings(flags.given(arguments)))
+        sys.stdout.flush()
+    except SetupError as error:
+        _fail(str(error), SETUP_FAILED)
+    except ScreentellError as error:
+        _fail(error.message, 1)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or the flush at exit would fail again.
+        sys.exit(1)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    sys.exit(status)

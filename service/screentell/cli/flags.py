@@ -1,0 +1,43 @@
+"""Command-line flags, made from the fields of Settings so that each setting is declared once."""
+
+import argparse
+from collections.abc import Iterable, Mapping
+
+from pydantic import ValidationError
+
+from screentell.schema.errors import SetupError
+from screentell.settings import ENV_PREFIX, Settings
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def add_flags(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
+    group = parser.add_argument_group("settings", f"Each is also a variable: --model-dir is {ENV_PREFIX}MODEL_DIR.")
+    for name in names:
+        field = Settings.model_fields[name]
+        if field.annotation is bool:
+            group.add_argument(flag(name), action="store_const", const="true", help=field.description)
+        else:
+            default = "" if field.default in (None, []) else f" Default: {field.default}."
+            group.add_argument(flag(name), metavar=name.split("_")[-1].upper(), help=f"{field.description}{default}")
+
+
+def given(arguments: argparse.Namespace) -> dict[str, str]:
+    """The settings that were given as flags, still as text."""
+    return {
+        name: value for name, value in vars(arguments).items() if name in Settings.model_fields and value is not None
+    }
+
+
+def load_settings(flags: Mapping[str, str]) -> Settings:
+    try:
+        return Settings(**flags)  # type: ignore[arg-type]
+    except ValidationError as error:
+        reasons = []
+        for problem in error.errors():
+            name = str(problem["loc"][0]) if problem["loc"] else ""
+            where = f"{flag(name) if name in flags else ENV_PREFIX + name.upper()}: " if name else ""
+            reasons.append(where + problem["msg"].removeprefix("Value error, "))
+        raise SetupError("; ".join(reasons)) from None

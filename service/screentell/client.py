@@ -1,0 +1,283 @@
+"""Clients for a running service, with retries.
+
+with Client("http://127.0.0.1:8000") as client:
+    print(client.summarize(screenshot=Path("screen.png")).summary)
+"""
+
+import asyncio
+import itertools
+import os
+import random
+import secrets
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import aclosing, closing, suppress
+from pathlib import Path
+from ssl import SSLContext
+from typing import Any, Self, TypedDict, Unpack
+from urllib.parse import quote, urlsplit
+
+import httpx
+from pydantic import ValidationError
+
+from screentell.schema.errors import Code, Problem, ScreentellError
+from screentell.schema.job import Job
+from screentell.schema.narration import Narration
+from screentell.schema.options import MB
+from screentell.schema.summary import Style, Summary
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+API_KEY_VARIABLE = "SCREENTELL_API_KEY"
+
+_MAX_PAUSE_S = 8
+_RECONNECT_S = 0.5
+
+
+class Screen(TypedDict, total=False):
+    """One of screenshot and hierarchy is enough. A Path is read; a str is the hierarchy itself."""
+
+    screenshot: bytes | Path | None
+    hierarchy: bytes | str | Path | None
+    app_name: str | None
+    app_description: str | None
+    style: Style | str
+
+
+class _Base:
+    """What the two clients share: everything but waiting."""
+
+    def __init__(
+        self,
+        url: str = DEFAULT_URL,
+        api_key: str | None = None,
+        *,
+        retries: int = 5,
+        timeout_s: float = 60,
+        verify: SSLContext | bool = True,
+    ) -> None:
+        """`api_key` defaults to SCREENTELL_API_KEY. Retries follow a lost connection, a 429, a 502 or a 503."""
+        api_key = api_key or os.environ.get(API_KEY_VARIABLE)
+        url = url if "://" in url else f"http://{url}"
+        self._retries = retries
+        self._open(
+            base_url=url,
+            headers={"Authorization": f"Bearer {api_key}"} if api_key else {},
+            timeout=timeout_s,
+            verify=verify,
+            # A screen meant for this machine must not go through a proxy that the environment names.
+            trust_env=urlsplit(url).hostname not in ("localhost", "127.0.0.1", "::1"),
+        )
+
+    def _open(self, **options: Any) -> None:
+        raise NotImplementedError
+
+    def _pause(self, failure: httpx.Response | httpx.TransportError, attempt: int) -> float:
+        """How long to wait before the next attempt. Raises the failure if there is to be none."""
+        least_s = 0.0
+        if isinstance(failure, httpx.Response):
+            error = _error(failure)
+            with suppress(ValueError):
+                least_s = float(failure.headers.get("retry-after", 0))
+        else:
+            error = ScreentellError(Code.UNAVAILABLE, f"The service cannot be reached: {str(failure) or 'timed out'}.")
+        if error.code.retry_after_s is None or attempt >= self._retries:
+            raise error
+        return least_s + random.uniform(0.5, 1) * min(_MAX_PAUSE_S, 0.25 * 2.0**attempt)
+
+
+class Client(_Base):
+    """Methods raise ScreentellError, whose `code` says what went wrong."""
+
+    def _open(self, **options: Any) -> None:
+        self._http = httpx.Client(**options)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def summarize(self, *, cache: bool = True, **screen: Unpack[Screen]) -> Summary:
+        return Summary.model_validate_json(self._send("POST", "/v1/summaries", **_form(screen, cache)).content)
+
+    def narrate(self, video: Path | bytes, on_progress: Callable[[float], object] | None = None) -> Narration:
+        """Upload a recording, wait for its narration, and erase the job."""
+        path = _path((job := self.create_narration(video)).id)
+        try:
+            for latest in self.watch_narration(job.id):
+                if on_progress:
+                    on_progress(latest.progress)
+            return _result(latest)
+        finally:
+            with suppress(httpx.TransportError):
+                self._http.delete(path)
+
+    def create_narration(self, video: Path | bytes, idempotency_key: str | None = None) -> Job:
+        headers = _upload_headers(video, idempotency_key)
+        return Job.model_validate_json(self._send("POST", "/v1/narrations", video, headers=headers).content)
+
+    def get_narration(self, job_id: str) -> Job:
+        return Job.model_validate_json(self._send("GET", _path(job_id)).content)
+
+    def delete_narration(self, job_id: str) -> None:
+        self._send("DELETE", _path(job_id))
+
+    def watch_narration(self, job_id: str) -> Iterator[Job]:
+        """The job at each change until it ends, across restarts of the service."""
+        while True:
+            response = self._send("GET", f"{_path(job_id)}/events", stream=True)
+            with closing(response), suppress(httpx.TransportError):
+                for line in response.iter_lines():
+                    if job := _event(line):
+                        yield job
+                        if job.ended:
+                            return
+            time.sleep(_RECONNECT_S)
+
+    def _send(
+        self, method: str, path: str, video: Path | bytes | None = None, *, stream: bool = False, **options: Any
+    ) -> httpx.Response:
+        failure: httpx.Response | httpx.TransportError
+        for attempt in itertools.count():
+            content = _chunks(video) if isinstance(video, Path) else video
+            try:
+                response = self._http.send(
+                    self._http.build_request(method, path, content=content, **options), stream=stream
+                )
+                if response.is_success:
+                    break
+                response.read()
+                failure = response
+            except httpx.TransportError as error:
+                failure = error
+            time.sleep(self._pause(failure, attempt))
+        return response
+
+
+class AsyncClient(_Base):
+    """The same as Client, for asyncio."""
+
+    def _open(self, **options: Any) -> None:
+        self._http = httpx.AsyncClient(**options)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def summarize(self, *, cache: bool = True, **screen: Unpack[Screen]) -> Summary:
+        response = await self._send("POST", "/v1/summaries", **_form(screen, cache))
+        return Summary.model_validate_json(response.content)
+
+    async def narrate(self, video: Path | bytes, on_progress: Callable[[float], object] | None = None) -> Narration:
+        path = _path((job := await self.create_narration(video)).id)
+        try:
+            async for latest in self.watch_narration(job.id):
+                if on_progress:
+                    on_progress(latest.progress)
+            return _result(latest)
+        finally:
+            with suppress(httpx.TransportError):
+                await self._http.delete(path)
+
+    async def create_narration(self, video: Path | bytes, idempotency_key: str | None = None) -> Job:
+        response = await self._send("POST", "/v1/narrations", video, headers=_upload_headers(video, idempotency_key))
+        return Job.model_validate_json(response.content)
+
+    async def get_narration(self, job_id: str) -> Job:
+        return Job.model_validate_json((await self._send("GET", _path(job_id))).content)
+
+    async def delete_narration(self, job_id: str) -> None:
+        await self._send("DELETE", _path(job_id))
+
+    async def watch_narration(self, job_id: str) -> AsyncIterator[Job]:
+        while True:
+            response = await self._send("GET", f"{_path(job_id)}/events", stream=True)
+            async with aclosing(response):
+                with suppress(httpx.TransportError):
+                    async for line in response.aiter_lines():
+                        if job := _event(line):
+                            yield job
+                            if job.ended:
+                                return
+            await asyncio.sleep(_RECONNECT_S)
+
+    async def _send(
+        self, method: str, path: str, video: Path | bytes | None = None, *, stream: bool = False, **options: Any
+    ) -> httpx.Response:
+        failure: httpx.Response | httpx.TransportError
+        for attempt in itertools.count():
+            content = _async_chunks(video) if isinstance(video, Path) else video
+            try:
+                response = await self._http.send(
+                    self._http.build_request(method, path, content=content, **options), stream=stream
+                )
+                if response.is_success:
+                    break
+                await response.aread()
+                failure = response
+            except httpx.TransportError as error:
+                failure = error
+            await asyncio.sleep(self._pause(failure, attempt))
+        return response
+
+
+def _path(job_id: str) -> str:
+    return f"/v1/narrations/{quote(job_id, safe='')}"
+
+
+def _form(screen: Screen, cache: bool) -> dict[str, Any]:
+    files = {}
+    for name, value in screen.items():
+        if isinstance(value, Path):
+            files[name] = value.read_bytes()
+        elif value is not None:
+            files[name] = value if isinstance(value, bytes) else str(value).encode(errors="replace")
+    return {"files": files, "headers": {} if cache else {"Cache-Control": "no-cache"}}
+
+
+def _upload_headers(video: Path | bytes, idempotency_key: str | None) -> dict[str, str]:
+    # There is always a key, so that a retry never makes a second job.
+    return {
+        "Idempotency-Key": idempotency_key or secrets.token_hex(16),
+        "Content-Type": "application/octet-stream",
+        "Content-Length": str(len(video) if isinstance(video, bytes) else video.stat().st_size),
+    }
+
+
+def _chunks(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        while chunk := file.read(MB):
+            yield chunk
+
+
+async def _async_chunks(path: Path) -> AsyncIterator[bytes]:
+    with path.open("rb") as file:
+        while chunk := await asyncio.to_thread(file.read, MB):
+            yield chunk
+
+
+def _event(line: str) -> Job | None:
+    return Job.model_validate_json(line.removeprefix("data:")) if line.startswith("data:") else None
+
+
+def _result(job: Job) -> Narration:
+    if job.result is None:
+        raise job.error.error() if job.error else ScreentellError(Code.NO_RESULT, "The job was cancelled.")
+    return job.result
+
+
+def _error(response: httpx.Response) -> ScreentellError:
+    try:
+        return Problem.model_validate_json(response.content).error()
+    except ValidationError:
+        # A proxy answered, or something that is not screentell.
+        code = Code.UNAVAILABLE if response.status_code in (429, 502, 503) else Code.INTERNAL
+        return ScreentellError(code, f"The server answered HTTP {response.status_code}.")

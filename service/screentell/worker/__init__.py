@@ -1,0 +1,1 @@
+"""Take jobs from the queue, run the models on them, and deliver the results."""
