@@ -1,0 +1,31 @@
+{{- if .Values.keda.enabled }}
+apiVersion: keda.sh/v1alpha1
+kind: TriggerAuthentication
+metadata: {{- include "screentell.metadata" (list $ "redis") | nindent 2 }}
+spec:
+  secretTargetRef:
+    - { parameter: password, name: {{ include "screentell.secret" . }}, key: redis-password }
+{{- range $kind, $worker := .Values.workers }}
+---
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata: {{- include "screentell.metadata" (list $ (printf "%s-worker" $kind)) | nindent 2 }}
+spec:
+  scaleTargetRef: { name: {{ include "screentell.name" $ }}-{{ $kind }}-worker }
+  minReplicaCount: {{ ternary (max 1 $worker.replicas) $worker.replicas (eq $kind "screens") }}
+  maxReplicaCount: {{ $worker.maxReplicas }}
+  pollingInterval: 5
+  triggers:
+    {{- range $lane, $jobs := $worker.jobsPerWorker }}
+    # Finished entries are deleted, so the length is the work waiting or running.
+    # There must be no consumerGroup here: with one, KEDA ignores streamLength.
+    - type: redis-streams
+      authenticationRef: { name: {{ include "screentell.name" $ }}-redis }
+      metadata:
+        address: {{ include "screentell.redis" $ | quote }}
+        enableTLS: {{ quote $.Values.redis.tls }}
+        stream: "{screentell}:v1:{{ $lane }}"
+        streamLength: {{ quote $jobs }}
+    {{- end }}
+{{- end }}
+{{- end }}

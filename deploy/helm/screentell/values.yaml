@@ -1,0 +1,93 @@
+# No image is published. Build the Dockerfile's cpu and gpu targets, and push them where the cluster can pull.
+image:
+  repository: screentell
+  tag: cpu
+  gpuTag: gpu
+  pullSecrets: []
+
+auth:
+  # Left empty, one key is generated at install and kept across upgrades.
+  apiKeys: []
+  # A Secret of your own with the entries api-keys (comma-separated) and redis-password (URL-safe).
+  # Use one with tools that only render templates, as they would generate new values on each run.
+  existingSecret: ""
+  # Run without keys, because a proxy authenticates every caller. Needs networkPolicy.callers.
+  behindProxy: false
+  # A kubernetes.io/tls Secret, for TLS on both protocols.
+  tlsSecret: ""
+
+# Any setting of docs/settings.md by its lower-case name, such as `job_ttl_s: 3600`.
+settings:
+  drain_timeout_s: 30
+# More sources of variables, such as a Secret with AWS_ACCESS_KEY_ID or SCREENTELL_CAPTIONER_API_KEY.
+envFrom: []
+# An existing account, for workload identity on the bucket.
+serviceAccountName: ""
+
+storage:
+  # s3://BUCKET/PREFIX. Left empty, gateways and recordings workers share one volume.
+  url: ""
+  size: 50Gi
+  storageClassName: ""
+  accessMode: ReadWriteMany
+
+redis:
+  # HOST:PORT of your own Redis 7+ or Valkey. Left empty, the chart runs one.
+  address: ""
+  tls: false
+  # Left empty, a password is generated.
+  password: ""
+  image: valkey/valkey:9-alpine
+  # Keep this at twice max_queued_bytes, and under the memory limit.
+  maxmemory: 1gb
+  resources:
+    requests: { cpu: 250m, memory: 256Mi }
+    limits: { memory: 1536Mi }
+
+gateway:
+  replicas: 2
+  resources:
+    requests: { cpu: 500m, memory: 256Mi }
+    limits: { memory: 2Gi }
+
+workers:
+  screens:
+    # cpu, cuda or tensorrt. The last two take the GPU image and one nvidia.com/gpu.
+    device: cpu
+    threads: 2
+    replicas: 2
+    # With KEDA, `replicas` is the least, and each stream asks for one worker per this many jobs.
+    maxReplicas: 10
+    jobsPerWorker: { screens: 16, ocr: 4 }
+    resources:
+      requests: { cpu: "2", memory: 768Mi }
+      limits: { memory: 2Gi }
+    nodeSelector: {}
+    tolerations: []
+  recordings:
+    device: cpu
+    threads: 2
+    replicas: 1
+    maxReplicas: 10
+    jobsPerWorker: { recordings: 3 }
+    resources:
+      requests: { cpu: "2", memory: 1536Mi }
+      limits: { memory: 4Gi }
+    nodeSelector: {}
+    tolerations: []
+
+keda:
+  enabled: false
+  # Where the operator runs. It reads the streams' lengths from there.
+  namespace: keda
+
+networkPolicy:
+  enabled: true
+  # Peers that may call the gateway. Left empty, any may.
+  callers: []
+  monitoringNamespace: monitoring
+
+# A PodMonitor for the Prometheus operator. The pods carry prometheus.io annotations either way.
+podMonitor:
+  enabled: false
+  labels: {}
