@@ -1,0 +1,60 @@
+"""Varies a training screen the way real input varies, so that one model serves every kind of input."""
+
+import random
+import re
+from dataclasses import replace
+
+from models.summarizer.scores import words
+from screentell.screens.phrasing import stems
+from screentell.screens.screen import Element, Role, Screen
+
+_OPENING = re.compile(
+    r"^(?:(?:page|screen|display|window)(?: page| screen)? )?(?:is |that )?"
+    r"(?:displaying|showing|shows|displays|displayed)(?: of| with| about)? |^display(?: page| screen)? (?:of|with) "
+)
+_POPUP = re.compile(r"^(?:pop[- ]?up|notification|alert)(?: message| window| alert| page)? (?=asking|to|for|with)")
+_PADDING = re.compile(
+    r"\b(?:various|different|multiple|few|some|several) |^(?:the|a|an) | (?:in|of|on|for) (?:the |an |a )?app(?:lication)?$"
+)
+_CLUMSY = re.compile(
+    r"\b(?:display\w*|show\w*|pop\w*|push|options?|screen)\b|^(?:page|to|for|in|on|with|of|about|and)\b"
+)
+
+
+def vary(screen: Screen, summaries: list[str], rng: random.Random, *, as_ocr: float) -> Screen:
+    # Dropping what the summaries mention would teach the model to invent it.
+    mentioned = {word for word in stems(" ".join(summaries)) if len(word) > 3}
+    loss = rng.choice([0, 0.15, 0.3, 0.45])
+    elements = [
+        e for e in screen.elements if rng.random() >= loss or e.label == screen.title or mentioned & stems(e.label)
+    ]
+    if rng.random() < as_ocr:
+        elements = [_as_ocr(element, rng) for element in elements if element.label]
+    elif rng.random() < 0.15:
+        # Web trees have no boxes.
+        elements = [replace(element, box=None) for element in elements]
+    if len(elements) > 6 and rng.random() < 0.3:
+        start, middle, end = sorted(rng.sample(range(1, len(elements) + 1), 3))
+        elements[start:end] = elements[middle:end] + elements[start:middle]
+    return replace(
+        screen,
+        elements=elements,
+        title=screen.title if rng.random() < 0.9 else None,
+        grey=screen.grey if rng.random() < 0.6 else None,
+    )
+
+
+def _as_ocr(element: Element, rng: random.Random) -> Element:
+    label = element.label
+    if element.role != Role.ICON and len(label) > 4 and rng.random() < 0.1:
+        at = rng.randrange(len(label))
+        label = label[:at] + rng.choice(["", "", "l", "i", " "]) + label[at + 1 :]
+    role = Role.ICON if element.role == Role.ICON else Role.TEXT
+    return replace(element, role=role, label=label, clickable=False, selected=False, position=None)
+
+
+def plainly(summary: str) -> str | None:
+    """A Screen2Words summary without its filler, if what is left reads well."""
+    text = _POPUP.sub("dialog ", _PADDING.sub("", _OPENING.sub("", summary))).replace("application", "app")
+    said = words(text)
+    return text if 3 <= len(said) <= 10 and len(set(said)) == len(said) and not _CLUMSY.search(text) else None

@@ -1,0 +1,140 @@
+"""Captures real desktop programs and web pages, each with its accessibility tree, as captures.toml lists them."""
+
+import argparse
+import json
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PIL import ImageGrab
+
+DUMPER = Path(__file__).parents[2] / "examples/atspi_dump.py"
+CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+class Display:
+    """One program, alone on a private display with an empty home folder."""
+
+    def __init__(self, environment: dict[str, str]) -> None:
+        self._environment = environment
+
+    def xdotool(self, *arguments: str) -> None:
+        subprocess.run(["xdotool", *arguments], env=self._environment, check=True)
+
+    def capture(self, unlike: bytes = b"") -> bytes:
+        """The tree, once a window is active, differs from `unlike`, and has stopped changing."""
+        before = b""
+        for _ in range(25):
+            time.sleep(0.7)
+            tree = subprocess.run(["/usr/bin/python3", DUMPER], env=self._environment, capture_output=True).stdout
+            if tree == before != unlike and b'active="true"' in tree:
+                return tree
+            before = tree
+        raise TimeoutError("the program showed no new window")
+
+    def screenshot(self, file: Path) -> None:
+        ImageGrab.grab(xdisplay=self._environment["DISPLAY"]).save(file)
+
+
+@contextmanager
+def display(command: str, size: str = "1024x700") -> Iterator[Display]:
+    server = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-nocursor"]
+    script = "echo $DBUS_SESSION_BUS_ADDRESS; exec >/dev/null; /usr/libexec/at-spi-bus-launcher --launch-immediately & "
+    script += f"openbox & sleep 1; {command}"
+    quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True, "start_new_session": True}
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home, subprocess.Popen(server, **quiet) as xvfb:
+        try:
+            for folder in ("Documents", "Downloads", "Music", "Pictures"):
+                Path(home, folder).mkdir()
+            environment = {
+                "PATH": os.environ["PATH"],
+                "HOME": home,
+                "XDG_RUNTIME_DIR": home,
+                "LANG": "C.UTF-8",
+                "DISPLAY": f":{xvfb.stdout.readline().strip()}",
+                "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
+            }
+            launch = ["dbus-run-session", "--", "sh", "-c", script]
+            with subprocess.Popen(launch, env=environment, cwd=home, **quiet) as program:
+                try:
+                    yield Display(environment | {"DBUS_SESSION_BUS_ADDRESS": program.stdout.readline().strip()})
+                finally:
+                    os.killpg(program.pid, signal.SIGKILL)
+        finally:
+            xvfb.terminate()
+
+
+def capture_program(command: str, shots: dict[str, str], folder: Path) -> None:
+    """Each shot is of what its keys bring up. Escape then returns to the main window."""
+    with display(command) as screen:
+        main = screen.capture()
+        for name, keys in shots.items():
+            if keys:
+                screen.xdotool("key", "--delay", "400", *shlex.split(keys))
+            try:
+                tree = screen.capture(unlike=main if keys else b"")
+            except TimeoutError:
+                print(f"{name}: its keys did nothing")
+                continue
+            (folder / f"{name}.tree").write_bytes(tree)
+            screen.screenshot(folder / f"{name}.png")
+            if keys:
+                screen.xdotool("key", "Escape")
+                time.sleep(1)
+
+
+def capture_pages(shots: dict[str, str], folder: Path) -> None:
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as profile:
+        browser = playwright.chromium.launch_persistent_context(
+            profile, executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS, viewport={"width": 1100, "height": 700}
+        )
+        page = browser.new_page()
+        for index, (name, url) in enumerate(shots.items()):
+            page.goto(url)
+            page.wait_for_timeout(1500)
+            page.screenshot(path=folder / f"{name}.png")
+            if index % 2:
+                tree = json.dumps(browser.new_cdp_session(page).send("Accessibility.getFullAXTree"))
+            else:
+                tree = page.locator("body").aria_snapshot()
+            (folder / f"{name}.tree").write_text(tree)
+        browser.close()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cache", type=Path, required=True)
+    folder = parser.parse_args().cache / "captures"
+    folder.mkdir(parents=True, exist_ok=True)
+    rows = []
+    for app, recipe in tomllib.loads(Path(__file__).with_name("captures.toml").read_text()).items():
+        command = recipe.pop("command", None)
+        missing = {f"{app}-{name}": how for name, (how, *_) in recipe.items() if not (folder / f"{app}-{name}.tree").exists()}
+        if missing and command:
+            try:
+                capture_program(command, missing, folder)
+            except TimeoutError as error:
+                print(f"{app}: {error}")
+        elif missing:
+            capture_pages(missing, folder)
+        rows += [
+            {"app": app, "platform": "desktop" if command else "web", "summaries": summaries}
+            | {"image": f"{app}-{name}.png", "hierarchy": f"{app}-{name}.tree"}
+            for name, (_, *summaries) in recipe.items()
+            if (folder / f"{app}-{name}.tree").exists()
+        ]
+    (folder / "index.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+
+
+if __name__ == "__main__":
+    main()

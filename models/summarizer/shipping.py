@@ -1,0 +1,188 @@
+"""Exports a trained network as a model folder, then tunes its choice of wording on the validation apps."""
+
+import io
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from tokenizers import Tokenizer
+
+from models import export
+from models.summarizer.corpus import Corpus
+from models.summarizer.datasets import Example
+from models.summarizer.network import DECODER_LAYERS, HEAD_SIZE, HEADS, WIDTH, DecoderStep, Encoder, Network
+from models.summarizer.scores import RIGHT, Cider, words
+from screentell.inference.runtime import Runtime
+from screentell.schema.options import Options
+from screentell.schema.summary import Style
+from screentell.screens import phrasing
+from screentell.screens.features import CROP, LAYOUT
+from screentell.screens.phrasing import Lexicon, Phrasing, Tuning
+from screentell.screens.screen import Screen
+from screentell.screens.stopwatch import Stopwatch
+from screentell.screens.writer import Draft, Writer
+
+BEAM = 5
+
+Trial = tuple[Example, Screen, list[Draft]]
+
+
+def ship(network: Network, tokenizer: Tokenizer, corpus: Corpus, examples: Sequence[Example], model_dir: Path) -> None:
+    network = network.cpu().eval()
+    lexicon = lexicon_of(corpus)
+    files = {
+        "encoder.onnx": export.quantise(_encoder(network)),
+        "decoder.onnx": export.quantise(_decoder(network)),
+        "embeddings.npz": _embeddings(network),
+        "tokenizer.json": tokenizer.to_str().encode(),
+        "lexicon.json": lexicon.model_dump_json().encode(),
+    }
+    counts = ", ".join(f"{len(group)} screens in the {style} style" for style, group in corpus.real.items())
+
+    def save(tunings: dict[Style, Tuning]) -> None:
+        export.save(
+            "summarizer",
+            files,
+            training_data=f"flan-t5-small, tuned on {counts}, {len(corpus.unseen)} summarised without a screen, and scenarios.",
+            command="make train-summarizer",
+            config={
+                "beam": BEAM,
+                "cache": [HEADS, HEAD_SIZE],
+                "tunings": {k.value: v.model_dump() for k, v in tunings.items()},
+            },
+            model_dir=model_dir,
+        )
+
+    save(dict.fromkeys(Style, Tuning()))
+    writer = Writer(Runtime(Options(model_dir=model_dir)))
+    save({style: _tuned(writer, lexicon, [e for e in examples if e.style == style], style) for style in Style})
+
+
+def _encoder(network: Network) -> onnx.ModelProto:
+    inputs = {
+        "embedded": torch.zeros(2, 16, WIDTH),
+        "present": torch.ones(2, 16, dtype=torch.bool),
+        "layout": torch.zeros(2, 16, LAYOUT),
+        "crop_index": torch.zeros(2, 16, dtype=torch.long),
+        "crops": torch.zeros(3, CROP, CROP, dtype=torch.uint8),
+    }
+    axes = {name: {0: "batch", 1: "tokens"} for name in inputs} | {"crops": {0: "crops"}}
+    return export.trace(Encoder(network), inputs, list(_memory()), axes | _memory_axes())
+
+
+def _decoder(network: Network) -> onnx.ModelProto:
+    cache = {
+        f"{part}{layer}": torch.zeros(6, HEADS, 4, HEAD_SIZE)
+        for layer in range(len(DECODER_LAYERS))
+        for part in ("keys", "values")
+    }
+    inputs = {"embedded": torch.zeros(2, 3, WIDTH), "parents": torch.arange(6), **_memory(), **cache}
+    axes = {"embedded": {0: "batch", 1: "beams"}, "parents": {0: "rows"}} | {
+        name: {0: "rows", 2: "steps"} for name in cache
+    }
+    outputs = ["tokens", "log_odds", *(f"next_{name}" for name in cache)]
+    return export.trace(DecoderStep(network, 2 * BEAM), inputs, outputs, axes | _memory_axes())
+
+
+def _memory() -> dict[str, torch.Tensor]:
+    memory = {"padding": torch.zeros(2, 1, 1, 16)}
+    for layer in range(len(DECODER_LAYERS)):
+        memory[f"memory_keys{layer}"] = torch.zeros(2, HEADS, HEAD_SIZE, 16)
+        memory[f"memory_values{layer}"] = torch.zeros(2, HEADS, 16, HEAD_SIZE)
+    return memory
+
+
+def _memory_axes() -> dict[str, dict[int, str]]:
+    return {name: {0: "batch", tensor.shape.index(16): "tokens"} for name, tensor in _memory().items()}
+
+
+def _embeddings(network: Network) -> bytes:
+    table, file = network.embedding.weight.detach().numpy(), io.BytesIO()
+    scales = np.abs(table).max(axis=1, keepdims=True) / 127
+    np.savez_compressed(file, values=np.round(table / scales).astype(np.int8), scales=scales)
+    return file.getvalue()
+
+
+def lexicon_of(corpus: Corpus) -> Lexicon:
+    real = [example for group in corpus.real.values() for example in group]
+    groups = [example.summaries for example in real] + [row["summaries"] for row in corpus.unseen]
+    uses = Counter(word for group in groups for word in {word for text in group for word in words(text)})
+
+    unquoted: dict[str, set[str]] = defaultdict(set)
+    forms: dict[str, Counter[str]] = defaultdict(Counter)
+    for example in corpus.real[Style.PLAIN]:
+        shown = phrasing.stems(" ".join(map(phrasing.screen_text, example.screens.values())))
+        for word in re.findall(r"[A-Za-z0-9]+", " ".join(example.summaries)):
+            forms[word.lower()][word] += 1
+            if phrasing.stem(word.lower()) not in shown:
+                unquoted[word.lower()].add(example.app)
+    written = " ".join(
+        [
+            *(line[2] for line in corpus.scenarios.screens),
+            *(name for app in corpus.scenarios.apps for name in app[0] + app[1]),
+        ]
+    )
+    for word in re.findall(r"[A-Za-z]+", re.sub(r"{\w+}", "", written)):
+        forms[word.lower()][word] += 1
+        unquoted[word.lower()] |= {"scenario", "scenarios"}
+    spellings = {
+        word: form for word, seen in forms.items() if (form := seen.most_common(1)[0][0]) != word and len(word) > 1
+    }
+    # A name is never descriptive: it has to be on the screen.
+    descriptive = {word for word, apps in unquoted.items() if len(apps) > 1 and not spellings.get(word, word).istitle()}
+    return Lexicon(
+        rarity={word: round(math.log(len(groups) / count), 2) for word, count in sorted(uses.items()) if count > 1},
+        rarest=round(math.log(len(groups)), 2),
+        descriptive=sorted(descriptive),
+        spellings=dict(sorted(spellings.items())),
+    )
+
+
+def _tuned(writer: Writer, lexicon: Lexicon, examples: list[Example], style: Style) -> Tuning:
+    validation = [example for example in examples if example.split == "validation"][:500]
+    if not validation:
+        return Tuning()
+    cases = [
+        (e, e.screen(kind, described=described))
+        for e in validation
+        for kind in e.screens
+        for described in (False, True)
+    ]
+    drafts = writer.write([writer.encode(screen) for _, screen in cases], [style] * len(cases), Stopwatch())
+    trials = [(*case, found) for case, found in zip(cases, drafts, strict=True)]
+    cider = Cider([example.summaries for example in examples])
+
+    def outcomes(tuning: Tuning) -> list[tuple[list[float], float]]:
+        chooser = Phrasing(lexicon, {style: tuning})
+        ranked = [(example, chooser.rank(found, screen, style)) for example, screen, found in trials]
+        return [
+            (choices[0].evidence, cider(choices[0].text, example.summaries)) for example, choices in ranked if choices
+        ]
+
+    grid = [Tuning(temperature=heat, word_bonus=bonus) for heat, bonus in product((1, 2), (0.3, 0.7, 1.1, 1.6))]
+    results = [outcomes(tuning) for tuning in grid]
+    means = [sum(score for _, score in result) / len(trials) for result in results]
+    best = int(np.argmax(means))
+    print(
+        f"{style}: validation CIDEr {np.round(means, 1).tolist()}; {len(trials) - len(results[best])} of {len(trials)} unanswered"
+    )
+    if results[best]:
+        evidence, scores = (np.array(column) for column in zip(*results[best], strict=True))
+        grid[best].confidence = _logistic(evidence, scores >= RIGHT)
+    return grid[best]
+
+
+def _logistic(evidence: np.ndarray, right: np.ndarray) -> list[float]:
+    """Weights, then the intercept, by Newton's method with a light penalty."""
+    x = np.column_stack([evidence, np.ones(len(evidence))])
+    weights, penalty = np.zeros(x.shape[1]), np.diag([0.5] * evidence.shape[1] + [0.01])
+    for _ in range(25):
+        odds = 1 / (1 + np.exp(-x @ weights))
+        weights -= np.linalg.solve(x.T * (odds * (1 - odds)) @ x + penalty, x.T @ (odds - right) + penalty @ weights)
+    return weights.round(4).tolist()

@@ -1,0 +1,72 @@
+"""Trains the summariser and exports it. Run it again to resume."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+from tokenizers import Tokenizer
+
+from models.summarizer import base, shipping
+from models.summarizer.corpus import Corpus, Lesson, Target
+from models.summarizer.datasets import Example, Library
+from models.summarizer.network import Network
+from models.summarizer.training import Phase, Trainer
+from screentell.inference.manifest import SHIPPED
+from screentell.schema.summary import Style
+
+# Made-up screens first, to mend the pruned decoder; then mostly real ones, which are few and soon learnt by heart.
+PHASES = [
+    Phase(700, {"unseen": 0.45, "scenarios": 0.37, Style.SCREEN2WORDS: 0.12, Style.PLAIN: 0.06}, (4e-3, 3e-3)),
+    Phase(900, {"unseen": 0.15, "scenarios": 0.25, Style.SCREEN2WORDS: 0.36, Style.PLAIN: 0.24}, (3e-3, 2e-4)),
+]
+
+
+def validation_lessons(examples: list[Example], style: Style) -> list[Lesson]:
+    chosen = [example for example in examples if example.split == "validation" and example.style == style][:120]
+    return [
+        (
+            example.screen(next(iter(example.screens)), described=style != Style.PLAIN),
+            [Target(style, text) for text in example.summaries],
+        )
+        for example in chosen
+    ]
+
+
+def starting_point(corpus: Corpus, folder: Path) -> tuple[Tokenizer, Network]:
+    """Kept, because a checkpoint is only good with the vocabulary that it began with."""
+    if not (folder / "start.pt").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        torch.manual_seed(0)
+        tokenizer, network = base.start(corpus.texts())
+        tokenizer.save(str(folder / "tokenizer.json"))
+        torch.save(network.state_dict(), folder / "start.pt")
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    network = Network(tokenizer.get_vocab_size())
+    network.load_state_dict(torch.load(folder / "start.pt"))
+    return tokenizer, network
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--cache", type=Path, required=True)
+    parser.add_argument("--model-dir", type=Path, default=SHIPPED)
+    parser.add_argument("--length", type=float, default=1, help="multiplies the number of steps")
+    args = parser.parse_args()
+
+    examples = Library(args.cache).load(args.data)
+    if not any(example.split == "train" for example in examples):
+        parser.error(f"{args.data} holds no training screens in a layout that docs/training.md describes")
+    corpus = Corpus(examples, args.data)
+    folder = args.cache / "summarizer"
+    tokenizer, network = starting_point(corpus, folder)
+    trainer = Trainer(network, tokenizer)
+    checks = {style.value: lessons for style in Style if (lessons := validation_lessons(examples, style))}
+    phases = [replace(phase, steps=max(1, round(phase.steps * args.length))) for phase in PHASES]
+    trainer.run(corpus, phases, folder / "checkpoint.pt", checks)
+    shipping.ship(trainer.average, tokenizer, corpus, examples, args.model_dir)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,134 @@
+"""What a reader makes of a dump, and the pieces that readers share."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from screentell.schema.errors import Code, ScreentellError
+from screentell.schema.options import Options
+from screentell.screens.screen import Rect, Role
+
+T = TypeVar("T")
+
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
+
+
+@dataclass(slots=True, repr=False)
+class Node:
+    role: Role
+    label: str = ""
+    box: Rect | None = None
+    # What a field holds. It is kept only so that it can be struck out wherever else it turns up.
+    value: str = ""
+    drawn: bool = False
+    clickable: bool = False
+    selected: bool = False
+    # Focused, or the active window.
+    active: bool = False
+    # For this node alone: tools often flag a container whose children are in plain sight.
+    hidden: bool = False
+    # What lies outside its box is scrolled out of sight.
+    scrolls: bool = False
+    parent: int = -1
+    depth: int = 0
+
+
+@dataclass(repr=False)
+class Tree:
+    format: str
+    # In pre-order.
+    nodes: list[Node]
+    # The whole display, where the dump states it.
+    display: Rect | None = None
+    # Windows float on a desktop; on a phone, a root that does not fill the display is a popup.
+    desktop: bool = False
+    repaired: bool = False
+    # Texts for the whole screen, such as the page's title.
+    names: list[str] = field(default_factory=list)
+
+
+class UnreadableError(Exception):
+    """A dump that gives no tree. With a screenshot beside it, this is only a warning."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+
+def grow(
+    roots: Iterable[T], convert: Callable[[T], Node], children: Callable[[T], Iterable[T]], options: Options
+) -> list[Node]:
+    """Convert a dump's nodes in pre-order, without recursion and within the limits."""
+    nodes: list[Node] = []
+    stack = [(-1, iter(roots))]
+    while stack:
+        parent, siblings = stack[-1]
+        for item in siblings:
+            check_size(len(nodes) + 1, len(stack), options)
+            node = convert(item)
+            node.parent, node.depth = parent, len(stack) - 1
+            stack.append((len(nodes), iter(children(item))))
+            nodes.append(node)
+            break
+        else:
+            stack.pop()
+    return nodes
+
+
+def check_size(nodes: int, depth: int, options: Options) -> None:
+    if nodes > options.max_hierarchy_nodes:
+        raise ScreentellError(Code.TOO_LARGE, f"The hierarchy has more than {options.max_hierarchy_nodes:,} nodes.")
+    if depth > options.max_hierarchy_depth:
+        raise ScreentellError(Code.TOO_LARGE, f"The hierarchy's depth is more than {options.max_hierarchy_depth}.")
+
+
+def text(*values: object) -> str:
+    """The first of `values` that is a number or a string with something in it."""
+    for value in values:
+        if isinstance(value, str):
+            if value and not value.isspace():
+                return value
+        elif isinstance(value, int | float) and not isinstance(value, bool):
+            return str(value)
+    return ""
+
+
+def flag(value: object) -> bool:
+    return value in (True, "true", "True", "1")
+
+
+def denied(value: object) -> bool:
+    """Stated to be false, as opposed to not stated."""
+    return value in (False, "false", "False", "0")
+
+
+def mapping(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def mappings(value: object) -> list[dict[str, Any]]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def nested(item: dict[str, Any]) -> list[dict[str, Any]]:
+    return mappings(item.get("children"))
+
+
+def corners(*values: object) -> Rect | None:
+    """Left, top, right and bottom, however the four numbers are bracketed."""
+    numbers = [float(number) for number in _NUMBER.findall(str(values)[:300])]
+    if len(numbers) != 4 or max(map(abs, numbers)) > 1e10:
+        return None
+    return numbers[0], numbers[1], numbers[2], numbers[3]
+
+
+def extent(*values: object) -> Rect | None:
+    """The same, from x, y, width and height."""
+    box = corners(*values)
+    return box and (box[0], box[1], box[0] + box[2], box[1] + box[3])
+
+
+def frame(item: Any) -> Rect | None:
+    return extent(item.get("x"), item.get("y"), item.get("width"), item.get("height"))

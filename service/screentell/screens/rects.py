@@ -1,0 +1,39 @@
+"""Arithmetic on left, top, right, bottom."""
+
+from collections.abc import Iterable
+
+from screentell.screens.screen import Rect
+
+
+def size(rect: Rect) -> tuple[float, float]:
+    return rect[2] - rect[0], rect[3] - rect[1]
+
+
+def area(rect: Rect) -> float:
+    return max(0.0, rect[2] - rect[0]) * max(0.0, rect[3] - rect[1])
+
+
+def clip(rect: Rect, to: Rect) -> Rect:
+    return max(rect[0], to[0]), max(rect[1], to[1]), min(rect[2], to[2]), min(rect[3], to[3])
+
+
+def inside(rect: Rect, other: Rect) -> float:
+    """The share of `rect` that lies in `other`."""
+    return area(clip(rect, other)) / whole if (whole := area(rect)) else 0.0
+
+
+def union(rects: Iterable[Rect]) -> Rect:
+    left, top, right, bottom = zip(*rects, strict=True)
+    return min(left), min(top), max(right), max(bottom)
+
+
+def scaled(rect: Rect, factor: float) -> Rect:
+    return rect[0] * factor, rect[1] * factor, rect[2] * factor, rect[3] * factor
+
+
+def moved(rect: Rect, x: float, y: float) -> Rect:
+    return rect[0] + x, rect[1] + y, rect[2] + x, rect[3] + y
+
+
+def rounded(rect: Rect) -> tuple[int, int, int, int]:
+    return round(rect[0]), round(rect[1]), round(rect[2]), round(rect[3])
