@@ -23,12 +23,15 @@ NAMES = {
     Shape.IBEAM: "xterm|text|ibeam",
     Shape.HAND: "hand[12]?|pointer|pointing_hand|openhand|closedhand|grab|grabbing|dnd-move|dnd-none",
     Shape.RESIZE: r"sb_[hv]_double_arrow|.*-resize|size_\w+|split_[hv]|fleur|move|all-scroll|\w+_(side|corner)",
-    Shape.CROSS: "crosshair|cross|tcross|cell|plus",
+    Shape.CROSS: "crosshair|cross|tcross|cell|plus|"
+    # A tool's own cursor counts as a cross.
+    "zoom-in|zoom-out|pencil|color-picker|watch|wait|not-allowed|crossed_circle|dotbox|X_cursor|exchange|target",
 }
 COMMON = {"left_ptr", "default", "hand2", "pointer", "crosshair", "sb_h_double_arrow", "sb_v_double_arrow"}
 GLYPHS = {
     "left_ptr": 68, "top_left_arrow": 132, "xterm": 152, "hand1": 58, "hand2": 60, "crosshair": 34, "tcross": 130,
     "fleur": 52, "sb_h_double_arrow": 108, "sb_v_double_arrow": 116, "bottom_right_corner": 14, "right_side": 96,
+    "exchange": 50, "target": 128, "pencil": 86, "watch": 150, "X_cursor": 0, "dotbox": 40, "plus": 90,
 }  # fmt: skip
 
 
@@ -160,6 +163,8 @@ def drawn(shape: Shape, rng: random.Random) -> Sprite:
     """A pointer in the manner of the Windows and macOS ones, which cannot be redistributed."""
     if shape == Shape.TOUCH:
         return disc(rng.uniform(9, 28), rng)
+    if shape == Shape.CROSS and rng.random() < 0.4:
+        return tool(rng)
     if shape in (Shape.IBEAM, Shape.CROSS):
         return _strokes(shape, rng)
     if shape == Shape.ARROW:
@@ -184,6 +189,22 @@ def drawn(shape: Shape, rng: random.Random) -> Sprite:
         for x in (26, 29, 32):
             cv2.line(canvas, (x * zoom, 30 * zoom), (x * zoom, 34 * zoom), (edge, edge, edge, 255), zoom)
     return trimmed(canvas.astype(np.float32) / 255, 24 * zoom, 24 * zoom).scaled(1.5 / zoom if zoom > 1 else 1)
+
+
+def tool(rng: random.Random) -> Sprite:
+    """A made-up tool cursor. What programs' own cursors share is a contrasting outline around bold strokes."""
+    mask = np.zeros((120, 120), np.uint8)
+    for _ in range(rng.randint(2, 4)):
+        start, radius, weight = rng.randrange(360), rng.randint(18, 40), rng.randint(7, 14)
+        corners = np.array([[rng.randint(20, 100), rng.randint(20, 100)] for _ in range(3)], np.int32)
+        if rng.random() < 0.5:
+            cv2.ellipse(mask, (60, 60), (radius, radius), 0, start, start + rng.randint(90, 300), (255,), weight)
+        else:
+            cv2.polylines(mask, [corners], False, (255,), weight)
+    alpha = cv2.dilate(mask, np.ones((11, 11), np.uint8))
+    white = mask if rng.random() < 0.5 else alpha - mask
+    sprite = trimmed(np.dstack([white, white, white, alpha]).astype(np.float32) / 255, 0, 0)
+    return Sprite(sprite.rgba, sprite.rgba.shape[1] / 2, sprite.rgba.shape[0] / 2).scaled(0.25)
 
 
 def _strokes(shape: Shape, rng: random.Random) -> Sprite:
@@ -212,7 +233,7 @@ def disc(radius: float, rng: random.Random, colour: tuple[float, float, float] |
     inside = np.clip((radius - distance) / rng.choice([1, 1, 1, 3]), 0, 1)
     ring = np.clip(rng.uniform(1, 2.2) - np.abs(distance - radius + 1), 0, 1)
     shade = rng.choice([1.0, 0.5, 0.6, 0.2, rng.random()])
-    fill_opacity = rng.choice([0.0, *[rng.uniform(0.25, 0.8)] * 5])
+    fill_opacity = rng.choice([0.0, *[rng.uniform(0.2, 0.9)] * 5])
     ring_opacity = rng.uniform(0.4, 0.9) if fill_opacity == 0 or rng.random() < 0.6 else 0
     fill = np.array([*(colour or (shade,) * 3), 1]) * (inside * fill_opacity)[..., None]
     edge = np.array([*(colour or (rng.choice([shade, 0.4, rng.random()]),) * 3), 1]) * (ring * ring_opacity)[..., None]

@@ -14,7 +14,7 @@ from screentell.recordings.shapes import Shape
 Grey = NDArray[np.uint8]
 Label = tuple[Shape, float, float, float]  # hotspot x and y, then the side of a box centred on it
 SIDE = 96
-SHAPE_WEIGHTS = [30, 22, 16, 12, 8, 12]
+SHAPE_WEIGHTS = [30, 20, 14, 11, 12, 15]
 # The looks that most people have.
 FAVOURED = ["core", "core", "we10xos", "apple_bigsur", "mcmojave", "Adwaita", "dmz_white", "breeze_cursors"]
 
@@ -22,7 +22,7 @@ FAVOURED = ["core", "core", "we10xos", "apple_bigsur", "mcmojave", "Adwaita", "d
 def load_backgrounds(data: Path) -> list[Grey]:
     paths = sorted(path for path in (data / "pointers/backgrounds").rglob("*") if path.is_file())
     rows = [json.loads(line) for line in (data / "screens/index.jsonl").read_text().splitlines()]
-    paths += [data / "screens" / row["image"] for row in rows[::4]]
+    paths += [data / "screens" / row["image"] for row in rows[::2]]
     pictures = (cv2.imread(str(path), cv2.IMREAD_GRAYSCALE) for path in paths)
     return [np.asarray(p[:1200, :1600], np.uint8) for p in pictures if p is not None and min(p.shape) > 2 * SIDE]
 

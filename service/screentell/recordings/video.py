@@ -69,7 +69,8 @@ class Video:
     """An open recording. After `frames` is exhausted, `duration_s` is exact and `warnings` is complete."""
 
     def __init__(self, file: IO[bytes], options: Options) -> None:
-        self._options = options
+        self._options, self._file = options, file
+        self._size = file.seek(0, io.SEEK_END)
         self._container = _open(file, options)
         try:
             self._stream = self._video_stream()
@@ -87,16 +88,19 @@ class Video:
     def __exit__(self, *_: object) -> None:
         self._container.close()
 
+    @property
+    def share_read(self) -> float:
+        return self._file.tell() / self._size
+
     def frames(self) -> Iterator[Frame]:
         """Every frame that decodes, timed from the first."""
         converter = VideoReformatter()
         first: float | None = None
-        time, count = 0.0, 0
-        for picture in self._pictures():
+        time = 0.0
+        for count, picture in enumerate(self._pictures()):
             stamp = picture.time if picture.pts is not None else (first or 0) + time + 1 / 30
             first = stamp if first is None else first
             time = max(time, stamp - first)
-            count += 1
             self._check_size(picture.width, picture.height)
             self._check_duration(time)
             if count > MOST_FRAMES_PER_SECOND * (time + 10):

@@ -1,0 +1,1 @@
+"""Training of the temporal model, and evaluation of whole narrations."""

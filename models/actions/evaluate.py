@@ -1,0 +1,101 @@
+"""Score the shipped narrator, beside its baselines, and print Markdown tables."""
+
+import argparse
+import json
+from collections import defaultdict
+from pathlib import Path
+
+from models.actions.baseline import rule_events, with_outer_keyframes
+from models.actions.clips import Clip, own_clips, peoples_clips
+from models.actions.scoring import Record, Score
+from screentell.inference.icons import Icons
+from screentell.inference.ocr import Ocr
+from screentell.inference.runtime import Runtime
+from screentell.recordings.captioner import Captioner, gather
+from screentell.recordings.detector import Detector
+from screentell.recordings.events import find_events
+from screentell.recordings.narrator import Narrator
+from screentell.recordings.observer import observe, steps
+from screentell.recordings.timeline import TemporalModel, Timeline
+from screentell.recordings.video import Video
+
+SHIPPED = "learned model"
+
+
+class Evaluator:
+    def __init__(self, runtime: Runtime, baselines: bool) -> None:
+        self._options, self._baselines = runtime.options, baselines
+        self._narrator = Narrator(runtime)
+        self._detector, self._model = Detector(runtime), TemporalModel(runtime)
+        self._captioner = Captioner(Ocr(runtime), Icons(runtime))
+
+    def report(self, title: str, clips: list[Clip], narrations: Path) -> None:
+        """Each clip's narration is also saved, to be read beside the video."""
+        methods: dict[str, Score] = defaultdict(Score)
+        groups: dict[str, Score] = defaultdict(Score)
+        for clip in clips:
+            with clip.video.open("rb") as file:
+                narration = self._narrator.narrate(file)
+            (narrations / f"{clip.video.stem}.json").write_text(narration.model_dump_json(indent=1))
+            found, size = json.loads(narration.model_dump_json())["actions"], (narration.width, narration.height)
+            for score in (methods[SHIPPED], groups[clip.group]):
+                score.add(found, clip.labels, size)
+            for method, found in self._run_baselines(clip).items() if self._baselines else ():
+                methods[method].add(found, clip.labels, size)
+        print(f"\n### {title}\n\n| | Actions | F1 | Precision | Recall | Caption score | Element accuracy |")
+        print("|---" * 7 + "|")
+        for name, score in (methods | groups).items():
+            figures = f"{score.f1():.2f} | {score.precision():.2f} | {score.recall():.2f} | {score.caption():.0f}"
+            elements = f"{score.element_accuracy():.0%} of {len(score.elements)}"
+            print(f"| {name} | {score.labelled.total()} | {figures} | {elements} |")
+        score = methods[SHIPPED]
+        for kind, count in score.labelled.most_common():
+            figures = f"{score.f1(kind):.2f} | {score.precision(kind):.2f} | {score.recall(kind):.2f}"
+            print(f"| {kind} | {count} | {figures} | {score.caption(kind):.0f} | |")
+        print(
+            f"\nElement accuracy with missed actions counted as wrong: {score.element_accuracy(True):.0%}.", flush=True
+        )
+
+    def _run_baselines(self, clip: Clip) -> dict[str, list[Record]]:
+        timeline = Timeline()
+        with clip.video.open("rb") as file:
+            with Video(file, self._options) as video:
+                for _ in timeline.read(observe(self._detector, video.frames())):
+                    timeline.judge(self._model)
+            track = timeline.track
+            methods = {
+                "first and last frame as keyframes": with_outer_keyframes(
+                    find_events(timeline.odds, track), len(track)
+                ),
+                "rule baseline": rule_events(track),
+            }
+            records = {}
+            for method, events in methods.items():
+                with Video(file, self._options) as video:
+                    gathered = gather(events, track, steps(video.frames()))
+                    captions = [self._captioner.caption(event, track, frames) for event, frames in gathered]
+                records[method] = [caption.action.model_dump(mode="json") for caption in captions]
+        return records
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--cache", type=Path, required=True)
+    parser.add_argument("--sets", nargs="+", choices=["people", "test", "validation"], default=["people", "test"])
+    parser.add_argument("--baselines", action=argparse.BooleanOptionalAction, default=True)
+    args = parser.parse_args()
+    evaluator = Evaluator(Runtime(), args.baselines)
+    narrations = args.cache / "narrations"
+    narrations.mkdir(parents=True, exist_ok=True)
+    for name in args.sets:
+        clips = peoples_clips(args.data, args.cache) if name == "people" else own_clips(args.cache, name)
+        title = "Recordings made by people" if name == "people" else f"The collector's {name} programs"
+        if clips:
+            evaluator.report(title, clips, narrations)
+        else:
+            print(f"\n{title}: no clips found. The collector's are made by `make record`.")
+
+
+if __name__ == "__main__":
+    main()

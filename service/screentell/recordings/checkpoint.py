@@ -1,0 +1,56 @@
+"""A narration in progress, and the bytes that it is saved as."""
+
+import io
+import zipfile
+import zlib
+from dataclasses import dataclass, field
+
+import numpy as np
+from pydantic import BaseModel
+
+from screentell.recordings.search import Candidate
+from screentell.recordings.timeline import Timeline
+from screentell.schema.common import Notice
+from screentell.schema.narration import Action
+
+FORMAT = 1
+
+
+class Notes(BaseModel):
+    """The part that is not arrays. `source` names the format, the models and the file that it holds good for."""
+
+    source: str
+    duration_s: float | None = None  # known once the first pass is over
+    warnings: list[Notice] = []
+    actions: list[Action] = []
+    secret_until_s: float = -1
+    vlm_failures_in_a_row: int = 0
+    candidates: list[Candidate] | None = None
+    pointer: Candidate | None = None
+
+
+@dataclass
+class Work:
+    notes: Notes
+    timeline: Timeline = field(default_factory=Timeline)
+
+    def dump(self) -> bytes:
+        timeline, buffer = self.timeline, io.BytesIO()
+        notes = self.notes.model_copy(update={"candidates": timeline.candidates, "pointer": timeline.pointer})
+        text = np.frombuffer(notes.model_dump_json().encode(), np.uint8)
+        np.savez_compressed(buffer, notes=text, track=timeline.track, levels=timeline.levels, rows=timeline.rows)
+        return buffer.getvalue()
+
+    @classmethod
+    def resume(cls, blob: bytes | None, source: str) -> "Work":
+        """Start afresh if `blob` is missing, damaged or stale: a checkpoint only ever saves time."""
+        source = f"{FORMAT} {source}"
+        try:
+            with np.load(io.BytesIO(blob or b""), allow_pickle=False) as saved:
+                notes = Notes.model_validate_json(saved["notes"].tobytes())
+                if notes.source == source:
+                    arrays = saved["track"], saved["levels"], saved["rows"]
+                    return cls(notes, Timeline(*arrays, notes.candidates, notes.pointer))
+        except (ValueError, KeyError, EOFError, OSError, TypeError, zipfile.BadZipFile, zlib.error):
+            pass
+        return cls(Notes(source=source))

@@ -1,0 +1,183 @@
+"""Turns the temporal model's odds for each step into actions with a time, a place and two keyframes."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import groupby, pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from screentell.recordings.observer import RATE
+from screentell.recordings.shapes import Shape
+from screentell.recordings.track import Track
+from screentell.schema.narration import ActionType, Direction
+
+Odds = NDArray[np.float32]
+Point = tuple[int, int]
+
+# The model's columns: first what is going on (idle, then STATES), then each Mark. A tap is a left click by a finger.
+STATES = [
+    ActionType.LEFT_CLICK,
+    ActionType.DOUBLE_CLICK,
+    ActionType.RIGHT_CLICK,
+    ActionType.LONG_PRESS,
+    ActionType.DRAG,
+    ActionType.TYPE,
+    ActionType.SCROLL,
+    ActionType.KEY,
+]
+CLICKS = STATES[:4]
+
+
+class Mark(IntEnum):
+    START = len(STATES) + 1
+    END = START + 1
+    BEFORE = START + 2
+    AFTER = START + 3
+    TOUCH = START + 4
+
+
+COLUMNS = Mark.TOUCH + 1
+SWITCHING = 0.8  # the cost of a change of state, in nats
+EAGERNESS = 1.6  # how much likelier than the model says an action is taken to be
+LOWEST_CONFIDENCE = {ActionType.KEY: 0.6, ActionType.TYPE: 0.5, ActionType.DRAG: 0.5}
+LONGEST_TYPING_PAUSE = RATE
+
+
+@dataclass(frozen=True)
+class Event:
+    """An action that has no words yet. `start`, `end`, `before` and `after` are steps."""
+
+    type: ActionType
+    start: int
+    end: int
+    before: int
+    after: int
+    confidence: float
+    point: Point | None = None
+    point2: Point | None = None
+    direction: Direction | None = None
+
+
+def find_events(odds: Odds, track: Track) -> list[Event]:
+    spans = _spans(odds)
+    events: list[Event] = []
+    for index, (kind, first, last, confidence) in enumerate(spans):
+        floor = events[-1].end if events else 0
+        ceiling = spans[index + 1][1] + 1 if index + 1 < len(spans) else len(odds) - 1
+        if kind in CLICKS:
+            start = _peak(odds, Mark.START, max(first - 1, floor), last)
+            end = _peak(odds, Mark.END, start, min(last, start + (RATE if kind == ActionType.LONG_PRESS else 5)))
+        else:
+            start = _peak(odds, Mark.START, max(first - 2, floor), min(first + 5, last))
+            end = _peak(odds, Mark.END, max(last - 5, start), last + 2)
+        before = _peak(odds, Mark.BEFORE, max(start - 6, floor), start - 1)
+        after = _peak(odds, Mark.AFTER, end, min(end + RATE + 5, ceiling))
+        touch = bool(odds[max(start - RATE, 0) : end + RATE, Mark.TOUCH].mean() > 0.5)
+        event = place(kind, start, end, before, after, confidence, track, touch)
+        # A drag that goes nowhere is a slow click.
+        if event.point and event.point2 and np.hypot(*np.subtract(event.point, event.point2)) < 5 and end - start < 8:
+            event = place(ActionType.LEFT_CLICK, start, end, before, after, confidence, track, touch)
+        events.append(event)
+    return events
+
+
+def place(
+    kind: ActionType, start: int, end: int, before: int, after: int, confidence: float, track: Track, touch: bool
+) -> Event:
+    """Work out from the track where an action happened, and which way it went."""
+    point = None if kind in (ActionType.TYPE, ActionType.KEY) else _point(track, start, 1, touch)
+    point2 = _point(track, end, -1, touch) if kind == ActionType.DRAG else None
+    direction = _direction(track[max(start - 1, 0) : end + 3]) if kind == ActionType.SCROLL else None
+    if touch and kind in (ActionType.LEFT_CLICK, ActionType.RIGHT_CLICK):
+        kind = ActionType.TAP
+    return Event(kind, start, end, before, after, confidence, point, point2, direction)
+
+
+def _spans(odds: Odds) -> list[tuple[ActionType, int, int, float]]:
+    """Runs of steps in one state. Clicks of all kinds count as one state, so that doubt about the kind loses none."""
+    clicks = odds[:, 1 : 1 + len(CLICKS)]
+    merged = np.column_stack([odds[:, 0] / EAGERNESS, clicks.sum(axis=1), odds[:, 1 + len(CLICKS) : Mark.START]])
+    spans: list[tuple[ActionType, int, int, float]] = []
+    first = 0
+    for state, run in groupby(_smoothest(np.log(merged + 1e-3))):
+        last = first + len(list(run)) - 1
+        if state == 1:
+            for a, b in _split_clicks(odds, first, last):
+                kind = CLICKS[int(clicks[a : b + 1].sum(axis=0).argmax())]
+                spans.append((kind, a, b, float(np.sort(merged[a : b + 1, 1])[-3:].mean())))
+        elif state:
+            kind, confidence = STATES[state + len(CLICKS) - 2], float(merged[first : last + 1, state].mean())
+            if (
+                kind == ActionType.TYPE
+                and spans
+                and spans[-1][0] == kind
+                and first - spans[-1][2] < LONGEST_TYPING_PAUSE
+            ):
+                spans[-1] = (kind, spans[-1][1], last, max(confidence, spans[-1][3]))
+            elif confidence >= LOWEST_CONFIDENCE.get(kind, 0):
+                spans.append((kind, first, last, confidence))
+        first = last + 1
+    return spans
+
+
+def _split_clicks(odds: Odds, first: int, last: int) -> list[tuple[int, int]]:
+    """Clicks in quick succession form one run, with a press in it for each."""
+    presses: list[int] = []
+    for step in first + np.argsort(-odds[first : last + 1, Mark.START]):
+        if presses and odds[step, Mark.START] < 0.25:
+            break
+        if all(abs(step - other) > 5 for other in presses):
+            presses.append(int(step))
+    presses.sort()
+    cuts = [first, *(max(a + 1, b - 2) for a, b in pairwise(presses)), last + 1]
+    return [(a, b - 1) for a, b in pairwise(cuts)]
+
+
+def _smoothest(scores: Any) -> list[int]:
+    """The likeliest sequence of states, given that each switch has a cost (Viterbi)."""
+    states = np.arange(scores.shape[1])
+    origins, totals = np.empty(scores.shape, np.int8), np.zeros(len(states))
+    for step, row in enumerate(scores):
+        leader = totals.argmax()
+        origins[step] = np.where(totals < totals[leader] - SWITCHING, leader, states)
+        totals = np.maximum(totals, totals[leader] - SWITCHING) + row
+    path = [int(totals.argmax())]
+    for row in origins[:0:-1]:
+        path.append(int(row[path[-1]]))
+    return path[::-1]
+
+
+def _peak(odds: Odds, mark: Mark, first: int, last: int) -> int:
+    last = min(max(last, 0), len(odds) - 1)
+    first = min(max(first, 0), last)
+    return first + int(odds[first : last + 1, mark].argmax())
+
+
+def _point(track: Track, step: int, onwards: int, touch: bool) -> Point | None:
+    """Where the pointer was. With no pointer or touch dot to see, the first sign of a change stands in for it."""
+    nearby = [track[index] for offset in (0, 1, -1, 2, -2, 3) if 0 <= (index := step + offset * onwards) < len(track)]
+    for row in nearby:
+        if row["visible"]:
+            return round(row["x"]), round(row["y"])
+    if not touch and not np.isnan(track[step]["x"]):
+        return round(track[step]["x"]), round(track[step]["y"])
+    for row in nearby:
+        if 0 < row["changed"] < row["width"] * row["height"] / 4:
+            return round(row["focus"][0]), round(row["focus"][1])
+    return None
+
+
+def _direction(track: Track) -> Direction | None:
+    """The view moves against the content, and against a finger."""
+    across, down = (np.sign(track["shift"]) * track["fit"] ** 2).sum(axis=0)
+    finger = track[track["shape"] == Shape.TOUCH]
+    if len(finger) > 1:
+        across += np.clip((finger["x"][-1] - finger["x"][0]) / 100, -1, 1)
+        down += np.clip((finger["y"][-1] - finger["y"][0]) / 100, -1, 1)
+    if max(abs(across), abs(down)) < 0.03:
+        return None
+    if abs(across) > 1.5 * abs(down):
+        return "left" if across > 0 else "right"
+    return "up" if down > 0 else "down"

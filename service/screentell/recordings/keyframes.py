@@ -1,0 +1,53 @@
+"""Keyframes with the point of action boxed, as in the paper."""
+
+from collections.abc import Iterator
+from typing import IO
+
+import cv2
+import numpy as np
+
+from screentell.recordings.video import Image, Video
+from screentell.schema.narration import Action, Narration
+from screentell.schema.options import Options
+
+BOX = 256
+GREEN = (0, 255, 0)
+
+
+def box_around(rgb: Image, x: int, y: int, side: int = BOX) -> tuple[int, int, int, int]:
+    """Left, top, right and bottom of a square at the point, moved to lie inside the picture."""
+    height, width = rgb.shape[:2]
+    left, top = max(min(x - side // 2, width - side), 0), max(min(y - side // 2, height - side), 0)
+    return left, top, min(left + side, width), min(top + side, height)
+
+
+def boxed(rgb: Image, x: int, y: int, side: int = BOX) -> Image:
+    left, top, right, bottom = box_around(rgb, x, y, side)
+    picture = rgb.copy()
+    cv2.rectangle(picture, (left, top), (right - 1, bottom - 1), GREEN, max(2, min(rgb.shape[:2]) // 300))
+    return picture
+
+
+def png(rgb: Image) -> bytes:
+    return cv2.imencode(".png", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR))[1].tobytes()
+
+
+def boxed_keyframes(file: IO[bytes], narration: Narration, options: Options | None = None) -> Iterator[bytes]:
+    """One PNG per action: the screen just before it (for typing, just after). Nothing in the picture is masked."""
+    with Video(file, options or Options()) as video:
+        frames = video.frames()
+        shown, following = next(frames), next(frames, None)
+        for action in narration.actions:
+            time = action.keyframes.after_s if action.text else action.keyframes.before_s
+            while following is not None and following.time <= time + 1e-3:
+                shown, following = following, next(frames, None)
+            yield png(_marked(shown.rgb(), action))
+
+
+def _marked(rgb: Image, action: Action) -> Image:
+    if action.x is None or action.y is None:
+        return rgb
+    picture = boxed(rgb, action.x, action.y, int(np.clip(min(rgb.shape[:2]) // 8, 48, BOX)))
+    if action.x2 is not None and action.y2 is not None:
+        cv2.arrowedLine(picture, (action.x, action.y), (action.x2, action.y2), GREEN, 2, cv2.LINE_AA, tipLength=0.08)
+    return picture

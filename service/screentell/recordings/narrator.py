@@ -1,0 +1,197 @@
+"""A recording in, a narration out. One pass finds the actions; a second reads their keyframes."""
+
+import hashlib
+import io
+import time
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO, TypeVar
+
+import numpy as np
+
+from screentell.inference.icons import Icons
+from screentell.inference.ocr import Ocr
+from screentell.inference.runtime import Runtime
+from screentell.recordings.captioner import Caption, Captioner, Frames, gather, hide_split_cards
+from screentell.recordings.checkpoint import Notes, Work
+from screentell.recordings.detector import TILE, Detector
+from screentell.recordings.events import Event, find_events
+from screentell.recordings.observer import CHAPTER, RATE, observe, steps
+from screentell.recordings.timeline import TemporalModel
+from screentell.recordings.track import Track
+from screentell.recordings.video import Frame, Video
+from screentell.recordings.vlm import CaptionerError, VlmCaptioner
+from screentell.schema.common import ModelInfo, Notice
+from screentell.schema.narration import ActionType, Narration
+
+FIRST_PASS_SHARE = 0.6
+MOST_VLM_FAILURES = 3  # in a row, before it is left alone for the rest of the recording
+FLASH_S = 2  # how long a phone may show the last letter of a secret
+T = TypeVar("T")
+
+
+class Narrator:
+    """Threads may share one."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._options = runtime.options
+        self._detector, self._model = Detector(runtime), TemporalModel(runtime)
+        self._ocr, icons = Ocr(runtime), Icons(runtime)
+        self._captioner = Captioner(self._ocr, icons)
+        self._vlm = VlmCaptioner(self._options) if self._options.captioner_url else None
+        version = "+".join([self._detector.version, self._model.version, icons.version])
+        self.info = ModelInfo(version=version, provider=self._detector.provider)
+
+    def warm_up(self) -> None:
+        blank = np.zeros((TILE, TILE, 3), np.uint8)
+        self._detector.scan(blank[..., 0])
+        self._ocr.detect(blank)
+        self._ocr.recognise(blank, [(0, 0, TILE, 24)])
+
+    def narrate(
+        self,
+        file: IO[bytes],
+        *,
+        on_progress: Callable[[float], None] | None = None,
+        checkpoint: bytes | None = None,
+        on_checkpoint: Callable[[bytes], None] | None = None,
+    ) -> Narration:
+        """Narrate a seekable file.
+
+        `on_progress` gets a share from 0 to 1 several times a second, and may raise to cancel. `on_checkpoint` gets
+        bytes from which `checkpoint` resumes with the same result; they hold screen text, as the result does.
+        """
+        started = time.perf_counter()
+        work = Work.resume(checkpoint, f"{self.info.version} {_fingerprint(file)}")
+        reporter = _Reporter(work, on_progress, on_checkpoint)
+        if work.notes.duration_s is None:
+            self._find(file, work, reporter)
+        found = time.perf_counter()
+        self._caption(file, work, reporter)
+        hide_split_cards(work.notes.actions)
+        reporter.progress(1)
+        ended, first = time.perf_counter(), work.timeline.track[0]
+        timings = {"find": found - started, "caption": ended - found, "total": ended - started}
+        return Narration(
+            duration_s=round(work.notes.duration_s or 0, 3),
+            width=int(first["width"]),
+            height=int(first["height"]),
+            actions=work.notes.actions,
+            warnings=work.notes.warnings,
+            model=self.info,
+            timings_ms={stage: round(seconds * 1000, 1) for stage, seconds in timings.items()},
+        )
+
+    def _find(self, file: IO[bytes], work: Work, reporter: "_Reporter") -> None:
+        timeline = work.timeline
+        with Video(file, self._options) as video:
+
+            def share(_: object) -> float:
+                length = video.info.duration_s
+                return FIRST_PASS_SHARE * min(video.duration_s / length if length else video.share_read, 1)
+
+            frames = reporter.watching(video.frames(), share)
+            observations = observe(self._detector, frames, len(timeline.track), timeline.candidates)
+            for _ in timeline.read(reporter.watching(observations, share)):
+                timeline.judge(self._model)
+                if len(timeline.track) % CHAPTER == 0:
+                    reporter.save(len(timeline.track) // CHAPTER)
+            work.notes.duration_s = video.duration_s
+            work.notes.warnings = video.warnings + _notices(timeline.track)
+        reporter.save(0)
+
+    def _caption(self, file: IO[bytes], work: Work, reporter: "_Reporter") -> None:
+        track, notes = work.timeline.track, work.notes
+        events = _without_resizes(find_events(work.timeline.odds, track), track)[len(notes.actions) :]
+        with Video(file, self._options) as video:
+
+            def share(item: tuple[int, Frame]) -> float:
+                return FIRST_PASS_SHARE + (1 - FIRST_PASS_SHARE) * item[0] / len(track)
+
+            for event, frames in gather(events, track, reporter.watching(steps(video.frames()), share)):
+                caption = self._captioner.caption(event, track, frames)
+                self._reword(caption, event, frames, notes, reporter)
+                notes.actions.append(caption.action)
+                reporter.progress(0)
+                if len(notes.actions) % 10 == 0:
+                    reporter.save(len(notes.actions) // 10)
+
+    def _reword(self, caption: Caption, event: Event, frames: Frames, notes: Notes, reporter: "_Reporter") -> None:
+        """Let the operator's model word the action, unless its keyframes may show a secret."""
+        action = caption.action
+        if caption.secret or (action.type == ActionType.TYPE and not action.text):
+            notes.secret_until_s = action.end_s + FLASH_S
+        if (
+            not self._vlm
+            or action.keyframes.before_s <= notes.secret_until_s
+            or notes.vlm_failures_in_a_row >= MOST_VLM_FAILURES
+        ):
+            return
+        point = None if action.x is None or action.y is None else (action.x, action.y)
+        try:
+            before, after = frames[event.before].rgb(), frames[event.after].rgb()
+            action.narration = self._vlm.caption(before, after, point, lambda: reporter.progress(0))
+            notes.vlm_failures_in_a_row = 0
+        except CaptionerError as error:
+            notes.vlm_failures_in_a_row += 1
+            if not any(notice.code == "captioner_failed" for notice in notes.warnings):
+                message = f"The remote captioner failed ({error}), so some actions have the built-in wording."
+                notes.warnings.append(Notice(code="captioner_failed", message=message))
+
+
+class _Reporter:
+    """Keeps the caller's two callbacks to a sensible rate."""
+
+    def __init__(
+        self, work: Work, on_progress: Callable[[float], None] | None, on_checkpoint: Callable[[bytes], None] | None
+    ) -> None:
+        self._work, self._on_progress, self._on_checkpoint = work, on_progress, on_checkpoint
+        self._share, self._told_at, self._saved_count = 0.0, -np.inf, 0
+
+    def progress(self, share: float) -> None:
+        self._share = max(self._share, share)
+        if self._on_progress and (share == 1 or time.monotonic() - self._told_at > 0.1):
+            self._told_at = time.monotonic()
+            self._on_progress(self._share)
+
+    def watching(self, items: Iterable[T], share: Callable[[T], float]) -> Iterator[T]:
+        for item in items:
+            self.progress(share(item))
+            yield item
+
+    def save(self, count: int) -> None:
+        """A checkpoint grows with the work done, so later ones come further apart. A `count` of 0 always saves."""
+        if self._on_checkpoint and (count == 0 or count >= 1.1 * self._saved_count):
+            self._saved_count = count
+            self._on_checkpoint(self._work.dump())
+
+
+def _fingerprint(file: IO[bytes]) -> str:
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    return f"{size} {hashlib.sha256(file.read(1 << 16)).hexdigest()[:16]}"
+
+
+def _resizes(track: Track) -> list[int]:
+    return [int(step) + 1 for step in np.flatnonzero(np.diff(track["width"]) | np.diff(track["height"]))]
+
+
+def _without_resizes(events: list[Event], track: Track) -> list[Event]:
+    """Turning a phone redraws the whole screen, which is no tap."""
+    resizes = np.array(_resizes(track))
+    return [event for event in events if not ((resizes > event.start - RATE / 2) & (resizes <= event.end + 2)).any()]
+
+
+def _notices(track: Track) -> list[Notice]:
+    notices = []
+    if resizes := _resizes(track):
+        old, new = track[resizes[0] - 1], track[resizes[0]]
+        turned = (old["width"] > old["height"]) != (new["width"] > new["height"])
+        message = (
+            f"The picture {'rotates' if turned else 'changes size'} to {new['width']}x{new['height']} at "
+            f"{new['time']:.1f} s. Points are in pixels of the picture at their own time."
+        )
+        notices.append(Notice(code="size_changed", message=message))
+    if track["changed"].any() and not track["visible"].any():
+        message = "No pointer or touch dot was seen, so actions and their places are inferred from their effects."
+        notices.append(Notice(code="no_pointer", message=message))
+    return notices

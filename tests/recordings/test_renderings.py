@@ -1,0 +1,66 @@
+import json
+
+import pytest
+from markdown_it import MarkdownIt
+
+from screentell.schema.common import ModelInfo, Notice
+from screentell.schema.narration import Action, Keyframes, Narration
+from screentell.schema.renderings import render
+
+HOSTILE = 'Click "<b>x</b> --> ![a](http://example.invalid) *b* `c` &amp;\n\n# d\x1b[2J\u202e"'
+
+
+def narration(*steps, warnings=()):
+    actions = [
+        Action(
+            type="left_click",
+            start_s=time,
+            end_s=time + 0.1,
+            narration=text,
+            confidence=1,
+            keyframes=Keyframes(before_s=time, after_s=time),
+        )
+        for time, text in steps
+    ]
+    model = ModelInfo(version="1", provider="CPU")
+    return Narration(duration_s=4000, width=9, height=9, actions=actions, warnings=warnings, model=model, timings_ms={})
+
+
+def test_text_has_a_line_per_action_and_warning():
+    story = narration((59.97, "Scroll up"), (3601, "Press a key"), warnings=[Notice(code="x", message="Cut off.")])
+    assert render(story, "text") == "1:00.0  Scroll up\n1:00:01.0  Press a key\nWarning: Cut off.\n"
+
+
+def test_cues_stay_up_until_the_next_one():
+    assert render(narration((1, "One"), (2, "Two")), "vtt").split("\n\n") == [
+        "WEBVTT",
+        "1\n00:00:01.000 --> 00:00:02.000\nOne",
+        "2\n00:00:02.000 --> 00:00:04.500\nTwo\n",
+    ]
+
+
+def test_screen_text_cannot_add_cues_or_tags():
+    cue = render(narration((1, HOSTILE)), "vtt").split("\n\n", 1)[1]
+    assert (cue.count("-->"), cue.count("<"), cue.count("\n")) == (1, 0, 3)
+
+
+@pytest.mark.parametrize("text", [HOSTILE, "- item", "1. item", "# title"])
+def test_screen_text_stays_text_in_markdown(text):
+    tokens = MarkdownIt().parse(render(narration((1, text)), "markdown", ["step 1.png"]))
+    _, step, picture = (token.children for token in tokens if token.type == "inline")
+    assert [child.type for child in step] == ["text"]
+    assert step[0].content.startswith(text.split("\n")[0])
+    assert picture[0].attrs["src"] == "step%201.png"
+
+
+@pytest.mark.parametrize("format", ["text", "vtt", "markdown"])
+def test_control_characters_are_dropped(format):
+    assert not {"\x1b", "\u202e"} & set(render(narration((1, HOSTILE)), format))
+
+
+def test_json_keeps_the_text_exactly():
+    assert json.loads(render(narration((1, HOSTILE)), "json"))["actions"][0]["narration"] == HOSTILE
+
+
+def test_no_actions_is_said():
+    assert render(narration(), "text") == "No actions.\n"
