@@ -6,7 +6,9 @@ from xml.etree import ElementTree
 
 import pyatspi
 
-STATES = {name: getattr(pyatspi, f"STATE_{name.upper()}") for name in ("showing", "active", "focused", "editable", "selected")}
+STATES = {
+    name: getattr(pyatspi, f"STATE_{name.upper()}") for name in ("showing", "active", "focused", "editable", "selected")
+}
 # A spreadsheet claims millions of cells.
 MOST_CHILDREN = 200
 

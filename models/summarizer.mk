@@ -1,20 +1,25 @@
 # The summariser and the icon classifier. docs/training.md explains each target.
 .PHONY: capture-screens train-icons train-summarizer evaluate-summarizer ablate-summarizer gpu-check
 
-capture-screens: install
+capture-screens: install ## Capture desktop and web screens to train on.
 	$(PY) -m models.summarizer.capture --cache $(CACHE)
 
-train-icons: install-train
+train-icons: install-train ## Train the icon classifier.
 	$(TRAIN_PY) -m models.icons.train --data $(DATA) --cache $(CACHE)
 
-train-summarizer: install-train
+train-summarizer: install-train ## Train the summariser on the data in DATA.
 	$(TRAIN_PY) -m models.summarizer.train --data $(DATA) --cache $(CACHE) $(ARGS)
 
-evaluate-summarizer: install
+evaluate-summarizer: install ## Score the summariser on the test apps.
 	$(PY) -m models.summarizer.evaluate --data $(DATA) --cache $(CACHE) $(ARGS)
 
-ablate-summarizer: install-train
+ablate-summarizer: install-train ## Measure what each input adds.
 	$(TRAIN_PY) -m models.summarizer.ablation --data $(DATA) --cache $(CACHE)
 
-gpu-check: install
-	$(PY) -m benchmarks.gpu $(ARGS)
+gpu-check: ## Compare a GPU's answers with the CPU's, and time it. DEVICE=tensorrt checks TensorRT.
+ifeq ($(DEVICE),auto)
+	@$(MAKE) gpu-check DEVICE=cuda
+else
+	@$(MAKE) install-runtime
+	$(PY) -m benchmarks.gpu --device $(DEVICE)
+endif

@@ -125,7 +125,8 @@ def main() -> None:
         known, spoke = labels[rows] < OTHER, said.astype(bool)
         print(
             f"{split}: of {known.sum()} icons with a name, {(said == truth)[known].mean():.1%} named right and "
-            f"{(spoke & (said != truth))[known].mean():.1%} wrong; of {(~known).sum()} others, {spoke[~known].mean():.1%} named"
+            f"{(spoke & (said != truth))[known].mean():.1%} wrong; "
+            f"of {(~known).sum()} others, {spoke[~known].mean():.1%} named"
         )
 
 

@@ -14,7 +14,8 @@ _OPENING = re.compile(
 )
 _POPUP = re.compile(r"^(?:pop[- ]?up|notification|alert)(?: message| window| alert| page)? (?=asking|to|for|with)")
 _PADDING = re.compile(
-    r"\b(?:various|different|multiple|few|some|several) |^(?:the|a|an) | (?:in|of|on|for) (?:the |an |a )?app(?:lication)?$"
+    r"\b(?:various|different|multiple|few|some|several) |^(?:the|a|an) "
+    r"| (?:in|of|on|for) (?:the |an |a )?app(?:lication)?$"
 )
 _CLUMSY = re.compile(
     r"\b(?:display\w*|show\w*|pop\w*|push|options?|screen)\b|^(?:page|to|for|in|on|with|of|about|and)\b"

@@ -96,12 +96,15 @@ def capture_pages(shots: dict[str, str], folder: Path) -> None:
 
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as profile:
         browser = playwright.chromium.launch_persistent_context(
-            profile, executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS, viewport={"width": 1100, "height": 700}
+            profile,
+            executable_path=shutil.which("chromium"),
+            args=CHROMIUM_FLAGS,
+            viewport={"width": 1100, "height": 700},
         )
         page = browser.new_page()
         for index, (name, url) in enumerate(shots.items()):
-            page.goto(url)
-            page.wait_for_timeout(1500)
+            page.goto(url, wait_until="domcontentloaded", timeout=90_000)
+            page.wait_for_timeout(3000)
             page.screenshot(path=folder / f"{name}.png")
             if index % 2:
                 tree = json.dumps(browser.new_cdp_session(page).send("Accessibility.getFullAXTree"))
@@ -119,7 +122,9 @@ def main() -> None:
     rows = []
     for app, recipe in tomllib.loads(Path(__file__).with_name("captures.toml").read_text()).items():
         command = recipe.pop("command", None)
-        missing = {f"{app}-{name}": how for name, (how, *_) in recipe.items() if not (folder / f"{app}-{name}.tree").exists()}
+        missing = {
+            f"{app}-{name}": how for name, (how, *_) in recipe.items() if not (folder / f"{app}-{name}.tree").exists()
+        }
         if missing and command:
             try:
                 capture_program(command, missing, folder)
@@ -128,7 +133,7 @@ def main() -> None:
         elif missing:
             capture_pages(missing, folder)
         rows += [
-            {"app": app, "platform": "desktop" if command else "web", "summaries": summaries}
+            {"app": app, "split": "train", "platform": "desktop" if command else "web", "summaries": summaries}
             | {"image": f"{app}-{name}.png", "hierarchy": f"{app}-{name}.tree"}
             for name, (_, *summaries) in recipe.items()
             if (folder / f"{app}-{name}.tree").exists()

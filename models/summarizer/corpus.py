@@ -49,6 +49,9 @@ class Corpus:
         yield from (cell for line in self.scenarios.screens for cell in line * 2)
         yield from (item for line in self.scenarios.apps for cell in line for item in cell * 2)
 
+    def rewind(self) -> None:
+        self._queues.clear()
+
     def draw(self, shares: dict[str, float], rng: random.Random) -> Lesson:
         sizes = {
             **{style: len(group) for style, group in self.real.items()},

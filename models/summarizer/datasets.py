@@ -72,6 +72,7 @@ class Library:
         """Whatever `data` holds, of the layouts in docs/training.md, and the screens that we captured."""
         examples = list(annotated(data / "screen2words/annotated.jsonl"))
         pictured = [*indexed(data / "screens"), *indexed(data), *rico(data), *indexed(self._captures)]
+        pictured += windows(data / "pointers/backgrounds/linux_appimage")
         for example in tqdm(pictured, "reading screens", disable=None):
             has = {"screenshot": example.screenshot, "hierarchy": example.hierarchy}
             for kind in INPUT_KINDS:
@@ -109,6 +110,13 @@ def indexed(folder: Path) -> Iterator[Example]:
             screenshot=folder / row["image"] if row.get("image") else None,
             hierarchy=folder / row["hierarchy"] if row.get("hierarchy") else None,
         )
+
+
+def windows(folder: Path) -> Iterator[Example]:
+    for line in Path(__file__).with_name("windows.txt").read_text().splitlines():
+        name, *summaries = line.split(" | ")
+        if summaries and (folder / name).exists():
+            yield Example(name, name, "train", "desktop", Style.PLAIN, summaries, screenshot=folder / name)
 
 
 def rico(folder: Path) -> Iterator[Example]:

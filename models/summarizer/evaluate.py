@@ -69,7 +69,8 @@ def report(summarizer: Summarizer, examples: list[Example], split: str, style: S
     held_out = [example for example in examples if example.split == split]
     table = Table(scores.Cider([example.summaries for example in examples]))
     print(
-        f"\n| `{style}`, {split} apps | Screens | CIDEr (95%) | BLEU-1 | BLEU-2 | BLEU-3 | BLEU-4 | ROUGE-L |\n{'|---' * 8}|"
+        f"\n| `{style}`, {split} apps | Screens | CIDEr (95%) "
+        f"| BLEU-1 | BLEU-2 | BLEU-3 | BLEU-4 | ROUGE-L |\n{'|---' * 8}|"
     )
 
     def run(name: str, group: list[Example], kind: str, described: bool = False) -> list[tuple[Example, Summary]]:
@@ -110,7 +111,8 @@ def reliability(results: dict[Style, list[tuple[float, bool]]], file: Path | Non
         curves[style] = np.array([part.mean(0) for part in bins])
         error = np.abs(curves[style][:, 0] - curves[style][:, 1]).mean()
         print(
-            f"{style}: calibration error {error:.2f}; confidence and share right by fifths {curves[style].round(2).tolist()}"
+            f"{style}: calibration error {error:.2f}; "
+            f"confidence and share right by fifths {curves[style].round(2).tolist()}"
         )
     if file:
         from matplotlib import pyplot

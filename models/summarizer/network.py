@@ -26,7 +26,10 @@ class Norm(nn.Module):
         self.weight = nn.Parameter(torch.ones(WIDTH))
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.weight * (x * torch.rsqrt((x * x).mean(-1, keepdim=True) + 1e-6))
+        if self.training:
+            return self.weight * (x * torch.rsqrt((x * x).mean(-1, keepdim=True) + 1e-6))
+        # The same, in the form that ONNX Runtime fuses into one operator.
+        return self.weight * (x / torch.sqrt(x.pow(2).mean(-1, keepdim=True) + 1e-6))
 
 
 class Dropout(nn.Module):

@@ -24,21 +24,20 @@ from screentell.schema.summary import Style
 from screentell.screens import phrasing
 from screentell.screens.features import CROP, LAYOUT
 from screentell.screens.phrasing import Lexicon, Phrasing, Tuning
-from screentell.screens.screen import Screen
 from screentell.screens.stopwatch import Stopwatch
-from screentell.screens.writer import Draft, Writer
+from screentell.screens.writer import Writer
 
-BEAM = 5
-
-Trial = tuple[Example, Screen, list[Draft]]
+# The int8 kernels take rows in fours, and round any left over differently. With the paper's five beams, a screen's
+# answer would depend on its place in the batch.
+BEAM = 8
 
 
 def ship(network: Network, tokenizer: Tokenizer, corpus: Corpus, examples: Sequence[Example], model_dir: Path) -> None:
     network = network.cpu().eval()
     lexicon = lexicon_of(corpus)
     files = {
-        "encoder.onnx": export.quantise(_encoder(network)),
-        "decoder.onnx": export.quantise(_decoder(network)),
+        "encoder.onnx": _named(_encoder(network), network),
+        "decoder.onnx": _named(_decoder(network), network),
         "embeddings.npz": _embeddings(network),
         "tokenizer.json": tokenizer.to_str().encode(),
         "lexicon.json": lexicon.model_dump_json().encode(),
@@ -49,7 +48,8 @@ def ship(network: Network, tokenizer: Tokenizer, corpus: Corpus, examples: Seque
         export.save(
             "summarizer",
             files,
-            training_data=f"flan-t5-small, tuned on {counts}, {len(corpus.unseen)} summarised without a screen, and scenarios.",
+            training_data=f"flan-t5-small, tuned on {counts}, "
+            f"{len(corpus.unseen)} summarised without a screen, and scenarios.",
             command="make train-summarizer",
             config={
                 "beam": BEAM,
@@ -87,7 +87,20 @@ def _decoder(network: Network) -> onnx.ModelProto:
         name: {0: "rows", 2: "steps"} for name in cache
     }
     outputs = ["tokens", "log_odds", *(f"next_{name}" for name in cache)]
-    return export.trace(DecoderStep(network, 2 * BEAM), inputs, outputs, axes | _memory_axes())
+    return export.trace(DecoderStep(network, BEAM + 4), inputs, outputs, axes | _memory_axes())
+
+
+def _named(model: onnx.ModelProto, network: Network) -> onnx.ModelProto:
+    """Give back their names to the matrices that the exporter transposed, so that `eager.load` can find them."""
+    names = {matrix.T.numpy().tobytes(): name for name, matrix in network.state_dict().items() if matrix.ndim == 2}
+    renamed = {}
+    for tensor in model.graph.initializer:
+        if tensor.raw_data in names:
+            renamed[tensor.name] = f"network.{names[tensor.raw_data]}.T"
+            tensor.name = renamed[tensor.name]
+    for node in model.graph.node:
+        node.input[:] = [renamed.get(name, name) for name in node.input]
+    return model
 
 
 def _memory() -> dict[str, torch.Tensor]:
@@ -170,7 +183,8 @@ def _tuned(writer: Writer, lexicon: Lexicon, examples: list[Example], style: Sty
     means = [sum(score for _, score in result) / len(trials) for result in results]
     best = int(np.argmax(means))
     print(
-        f"{style}: validation CIDEr {np.round(means, 1).tolist()}; {len(trials) - len(results[best])} of {len(trials)} unanswered"
+        f"{style}: validation CIDEr {np.round(means, 1).tolist()}; "
+        f"{len(trials) - len(results[best])} of {len(trials)} unanswered"
     )
     if results[best]:
         evidence, scores = (np.array(column) for column in zip(*results[best], strict=True))

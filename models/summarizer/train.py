@@ -18,15 +18,15 @@ from screentell.schema.summary import Style
 # Made-up screens first, to mend the pruned decoder; then mostly real ones, which are few and soon learnt by heart.
 PHASES = [
     Phase(700, {"unseen": 0.45, "scenarios": 0.37, Style.SCREEN2WORDS: 0.12, Style.PLAIN: 0.06}, (4e-3, 3e-3)),
-    Phase(900, {"unseen": 0.15, "scenarios": 0.25, Style.SCREEN2WORDS: 0.36, Style.PLAIN: 0.24}, (3e-3, 2e-4)),
+    Phase(900, {"unseen": 0.12, "scenarios": 0.24, Style.SCREEN2WORDS: 0.34, Style.PLAIN: 0.3}, (3e-3, 2e-4)),
 ]
 
 
-def validation_lessons(examples: list[Example], style: Style) -> list[Lesson]:
+def validation_lessons(examples: list[Example], style: Style, described: bool) -> list[Lesson]:
     chosen = [example for example in examples if example.split == "validation" and example.style == style][:120]
     return [
         (
-            example.screen(next(iter(example.screens)), described=style != Style.PLAIN),
+            example.screen(next(iter(example.screens)), described=described),
             [Target(style, text) for text in example.summaries],
         )
         for example in chosen
@@ -62,7 +62,11 @@ def main() -> None:
     folder = args.cache / "summarizer"
     tokenizer, network = starting_point(corpus, folder)
     trainer = Trainer(network, tokenizer)
-    checks = {style.value: lessons for style in Style if (lessons := validation_lessons(examples, style))}
+    checks = {
+        style.value: lessons
+        for style in Style
+        if (lessons := validation_lessons(examples, style, style != Style.PLAIN))
+    }
     phases = [replace(phase, steps=max(1, round(phase.steps * args.length))) for phase in PHASES]
     trainer.run(corpus, phases, folder / "checkpoint.pt", checks)
     shipping.ship(trainer.average, tokenizer, corpus, examples, args.model_dir)

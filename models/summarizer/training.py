@@ -66,6 +66,7 @@ class Trainer:
                 getattr(self, name).load_state_dict(state[name])
         plan = [(phase, at / phase.steps) for phase in phases for at in range(phase.steps)]
         started, losses = time.monotonic(), []
+        corpus.rewind()
         for phase, progress in plan[self.step :]:
             rng = random.Random(self.step)
             torch.manual_seed(self.step)
@@ -76,7 +77,8 @@ class Trainer:
                     name: round(self.loss(lessons), 3) for name, lessons in checks.items() if self.step % 200 == 0
                 }
                 print(
-                    f"step {self.step}, {time.monotonic() - started:.0f} s: loss {sum(losses) / len(losses):.3f} {checked}",
+                    f"step {self.step}, {time.monotonic() - started:.0f} s: "
+                    f"loss {sum(losses) / len(losses):.3f} {checked}",
                     flush=True,
                 )
                 losses = []

@@ -1,6 +1,6 @@
 """Turns a graph's stored 8-bit weights into what suits the device.
 
-On disk a weight is an int8 tensor, its scales and a DequantizeLinear node, which any runtime can read but none runs fast.
+On disk a weight is an int8 tensor, its scales and a DequantizeLinear node: portable, but slow to run.
 """
 
 from typing import Any, Literal

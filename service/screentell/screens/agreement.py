@@ -73,7 +73,9 @@ def judge(elements: list[Element], names: list[str], fields: list[Rect], focus: 
     if strangers(explained, 1):
         return Verdict.STALE
     if len(unexplained) >= 2 and strangers(unexplained, 2):
-        return Verdict.INCOMPLETE
+        # A tree with no boxes could not be checked above.
+        is_placed = any(element.box for element in elements)
+        return Verdict.STALE if not is_placed and strangers(unexplained, 1) else Verdict.INCOMPLETE
     return Verdict.AGREES
 
 

@@ -13,7 +13,7 @@ from screentell.screens.visibility import Visible
 _DESKTOP_SCALES = (1, 2, 1.25, 1.5, 1.75, 2.25, 2.5, 3)
 _PHONE_WIDTHS = (1080, 1440, 720)
 # A less likely reading must fit this much better to win.
-_MARGIN = 0.1
+_MARGIN = 0.2
 
 
 @dataclass(frozen=True)
@@ -62,14 +62,16 @@ def _readings(tree: Tree, window: Rect, ink: Ink, quarters: int) -> list[Placeme
     else:
         # A popup is no measure of the display, except that a dialog is centred on it.
         scales = [native, width / max(left + right, 1), filling, *(width / usual for usual in _PHONE_WIDTHS)]
-    fitting = [scale for scale in scales if scale <= 1.03 * filling] or [filling]
+    # Only a desktop's window can hang over the edge.
+    fitting = [scale for scale in scales if scale <= (1.3 if tree.desktop else 1.03) * filling] or [filling]
     options = [Placement(ink, scale, quarters=quarters) for scale in dict.fromkeys(fitting)]
     # A capture of the window alone.
     alone = Placement(ink, width / (right - left), (left, top), quarters)
-    if abs((bottom - top) * alone.scale / height - 1) < 0.04:
-        options.insert(0, alone)
-    elif tree.desktop:
-        options.append(alone)
+    misfit = abs((bottom - top) * alone.scale / height - 1)
+    # On a desktop, a window of much the same shape as the screen is common, so its scale has to be a usual one too.
+    usual = not tree.desktop or any(abs(alone.scale / native / scale - 1) < 0.01 for scale in _DESKTOP_SCALES)
+    if misfit < (0.12 if tree.desktop else 0.04):
+        options.insert(0 if usual else len(options), alone)
     return options
 
 

@@ -1,11 +1,12 @@
 """A screen's title, and the few elements that matter most to a listener."""
 
+import math
 import statistics
 
 from screentell.schema.redaction import MASK
 from screentell.schema.summary import KeyElement
 from screentell.screens import rects
-from screentell.screens.screen import CONTROLS, INPUTS, Element, Role, Screen
+from screentell.screens.screen import CONTROLS, INPUTS, Element, Rect, Role, Screen
 
 _KEY_ELEMENTS = 8
 _NOT_TITLES = frozenset(
@@ -15,7 +16,7 @@ _NOT_TITLES = frozenset(
 
 def title(screen: Screen, names: list[str]) -> str | None:
     """`names` are those that the tree gives to the layer, page and window."""
-    names = [name for name in names if _could_be_title(name)]
+    names = [name for name in names if any(map(str.isalpha, name)) and MASK not in name]
     if screen.layer and names:
         return names[0]
     if screen.layer == Role.MENU:
@@ -33,13 +34,15 @@ def title(screen: Screen, names: list[str]) -> str | None:
     height = max(1, rects.size(screen.view)[1])
     usual = max(1, statistics.median(box[3] - box[1] for box, _ in placed))
 
-    def score(pair: tuple[rects.Rect, Element]) -> float:
+    def score(pair: tuple[Rect, Element]) -> float:
         box, element = pair
         # A tree's boxes include padding, so only OCR's tell the size of the type.
         size = min(2.2, (box[3] - box[1]) / usual) if element.position is None else 1.0
         depth = max(0.0, (box[1] - top) / height - (0 if screen.layer else 0.05))
         wordy = len(element.label) > 40 or element.label.endswith((".", "…"))
-        return size - 2.2 * depth**0.5 + 0.8 * (element.role == Role.HEADING) - 0.5 * wordy - 0.3 * element.clickable
+        return (
+            size - 2.2 * math.sqrt(depth) + 0.8 * (element.role == Role.HEADING) - 0.5 * wordy - 0.3 * element.clickable
+        )
 
     return max(placed, key=score)[1].label
 

@@ -108,7 +108,7 @@ class Reader:
                     _warn(screen, f"hierarchy_{verdict.value}")
                 usable = usable and verdict != Verdict.STALE
                 with watch.stage("ocr"):
-                    self._add_text(screen, ink, fields, seen.secrets, keep_tree=usable)
+                    self._add_text(screen, ink, fields, seen.secrets, focus if usable else None)
 
         screen.view = rects.scaled(image.view, image.zoom)
         for element in screen.elements:
@@ -129,19 +129,20 @@ class Reader:
             if name:
                 element.role, element.label = Role.ICON, name
 
-    def _add_text(self, screen: Screen, ink: Ink, fields: list[Rect], secrets: Secrets, keep_tree: bool) -> None:
+    def _add_text(self, screen: Screen, ink: Ink, fields: list[Rect], secrets: Secrets, focus: Rect | None) -> None:
+        """`focus` is the part of the picture that the tree describes, if the tree is to be kept."""
         sight = pixels.look(ink, fields, self._ocr, self._icons)
         screen.source.modalities.append("ocr")
-        screen.illegible = sight.illegible and not keep_tree
+        screen.illegible = sight.illegible and not focus
         found = [element for element in sight.elements if not (element.drawn and secrets.resembles(element.label))]
         for element in found:
             element.label = secrets.strike(element.label)
         # A popup that the tree lacks covers what the tree describes.
-        if not keep_tree or (sight.layer and not screen.layer):
+        if not focus or (sight.layer and not screen.layer):
             screen.elements, screen.layer = found or [e for e in screen.elements if e.role == Role.FIELD], sight.layer
             return
         said = agreement.letters("".join(element.label for element in screen.elements))[:20_000]
-        new = [e for e in found if not (screen.layer and e.aside) and not agreement.occurs(e.label, said)]
+        new = [e for e in found if e.box and rects.inside(e.box, focus) > 0.5 and not agreement.occurs(e.label, said)]
         screen.elements = pixels.in_reading_order(screen.elements + new)
 
 

@@ -45,6 +45,10 @@ class _Scene:
             if (parent := nodes[index].parent) >= 0:
                 self.ends[parent] = max(self.ends[parent], self.ends[index])
         self.window = self._window()
+        self.aside: list[bool] = []
+        for node in nodes:
+            inherited = node.parent >= 0 and self.aside[node.parent] and node.role != Role.DIALOG
+            self.aside.append(inherited or node.role == Role.NAVIGATION)
         self.values = self._seal_fields()
         self.boxes, self.shown = self._clip()
 
@@ -55,7 +59,7 @@ class _Scene:
         members = range(len(nodes)) if top is None else range(top, self.ends[top])
         indices = self._uncovered(self._content(members))
         secrets = Secrets(self.values)
-        elements = self._elements(indices, secrets, members.start)
+        elements = self._elements(indices, secrets, bool(layer))
         only_text = all(element.role in (Role.TEXT, Role.IMAGE) for element in elements)
         if layer and top is None and only_text and any(node.role == Role.LIST for node in nodes):
             layer = Role.MENU
@@ -65,7 +69,9 @@ class _Scene:
             named.sort(key=lambda node: node.role != Role.DOCUMENT)
         names = [secrets.strike(name) for name in [*(node.label for node in named), *self.tree.names] if name]
         fields = [node.box for node in nodes if node.role == Role.FIELD and node.box and rects.area(node.box)]
-        focus = self.window if top is None else self.boxes[top] or self.window
+        # A menu's own box may be only that of its name in the menu bar.
+        items = [element.box for element in elements if element.box] if layer == Role.MENU else []
+        focus = rects.union(items) if items else (top is not None and self.boxes[top]) or self.window
         return Visible(elements, secrets, self.window, focus, layer, names, fields)
 
     def _window(self) -> Rect | None:
@@ -160,7 +166,8 @@ class _Scene:
             if node.role == Role.MENU and says[self.ends[index]] > says[index + 1]:
                 # Pages also use menus as sidebars. One that has popped up holds the focus, or was added last.
                 is_web = self.tree.format in ("devtools", "playwright_aria")
-                if not is_web or holds(active, index) or (self.ends[index] >= last and says[index]):
+                popped = holds(active, index) or (self.ends[index] >= last and says[index])
+                if not is_web or (popped and not self.aside[index]):
                     return index
         return chosen
 
@@ -200,7 +207,9 @@ class _Scene:
             return indices
         order = np.array(indices)
         boxes = np.array([self.boxes[index] or (0, 0, 0, 0) for index in indices], float)
-        worded = np.array([self.nodes[index].drawn for index in indices]) & (boxes[:, 2] > boxes[:, 0])
+        worded = np.array([self.nodes[i].drawn or self.nodes[i].role == Role.FIELD for i in indices]) & (
+            boxes[:, 2] > boxes[:, 0]
+        )
         centres = (boxes[:, :2] + boxes[:, 2:]) / 2
         kept = np.ones(len(indices), bool)
         least = 0.15 * rects.area(self.window)
@@ -218,16 +227,15 @@ class _Scene:
             overlap = np.minimum(own[:, None, 2:], below[:, 2:]) - np.maximum(own[:, None, :2], below[:, :2])
             smaller = np.minimum(own[:, None, 2:] - own[:, None, :2], below[:, 2:] - below[:, :2])
             clashes = int((overlap > 0.4 * smaller).all(2).any(1).sum())
-            if self.nodes[index].role in (Role.TOOLBAR, Role.KEYBOARD) or clashes >= max(1, min(2, len(own) / 2)):
+            # A toast clashes too, but fills little of the clear layer that it floats in.
+            is_page = clashes >= 2 and np.ptp(own[:, 1::2]) > 0.25 * rects.size(box)[1]
+            if is_page or self.nodes[index].role in (Role.TOOLBAR, Role.KEYBOARD):
                 kept &= ~under
         return [int(index) for index in order[kept]]
 
-    def _elements(self, indices: list[int], secrets: Secrets, root: int) -> list[Element]:
+    def _elements(self, indices: list[int], secrets: Secrets, in_layer: bool) -> list[Element]:
         nodes, count = self.nodes, len(self.nodes)
-        aside = [False] * count
-        for index in range(root + 1, count):
-            parent = nodes[index].parent
-            aside[index] = nodes[index].role == Role.NAVIGATION or (parent >= root and aside[parent])
+        aside = [False] * count if in_layer else self.aside
         # A long menu must not crowd out the page.
         surplus = set([index for index in indices if aside[index]][_MOST_ELEMENTS // 10 :])
         elements: list[Element] = []

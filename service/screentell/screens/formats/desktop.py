@@ -32,6 +32,13 @@ def _atspi(item: etree._Element) -> Node:
         node.role, node.label, node.value = Role.FIELD, text(name, hint), content
     else:
         node.label, node.drawn = text(name, content), bool(content.strip())
+    # Toolkits also use these roles for panels within a window. Only a page draws real dialogs there.
+    nested_panel = item.getparent() is not None and item.getparent().tag not in ("application", "desktop-frame")
+    if role == Role.DIALOG and nested_panel and next(item.iterancestors("document-web"), None) is None:
+        node.role, node.label = Role.GROUP, ""
+    # A closed menu is only its name.
+    if role == Role.MENU and not any("showing" in str(key) for child in item for key in child.attrib):
+        node.role = Role.MENU_ITEM
     # GTK names a message box after its kind.
     if kind == "alert" and name in ("Question", "Warning", "Information", "Error"):
         node.label = ""

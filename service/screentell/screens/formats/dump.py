@@ -16,6 +16,7 @@ _START = re.compile(
     re.MULTILINE,
 )
 _DECLARATION = re.compile(r"\A<\?xml[^>]*>")
+_SURROGATES = re.compile(r"(?:&#5[5-7]\d{3};|&#x[dD][0-9a-fA-F]{3};)+")
 _FAILURE = re.compile(r"error|exception|fail|illegal|dumped to|null root|timed? ?out|killed|no devices", re.IGNORECASE)
 _TOOL_ERROR = ("hierarchy_error", "The hierarchy is a message from the capture tool, not a tree.")
 _UNKNOWN = ("hierarchy_unknown", "The hierarchy is in no known format.")
@@ -61,7 +62,7 @@ def _read_xml(dump: str, options: Options) -> Tree:
     )
     # The text is already decoded, and WinAppDriver's declaration names an encoding that it does not use.
     first_document = _DECLARATION.sub("", dump[: dump.rfind(">") + 1]).partition("<?xml ")[0]
-    markup = first_document.encode(errors="replace")
+    markup = _SURROGATES.sub(_spelt_out, first_document).encode(errors="replace")
     try:
         root = etree.fromstring(markup, parser)
     except etree.XMLSyntaxError:
@@ -84,6 +85,12 @@ def _read_xml(dump: str, options: Options) -> Tree:
     # A shell prompt after the document is no damage.
     tree.repaired = any(error.type_name != "ERR_DOCUMENT_END" for error in parser.error_log.filter_from_fatals())
     return tree
+
+
+def _spelt_out(references: re.Match[str]) -> str:
+    """Android writes an emoji as references to its two UTF-16 halves, which XML does not allow."""
+    codes = [int(code.replace("x", "0x"), 0) for code in references[0][2:-1].split(";&#")]
+    return "".join(map(chr, codes)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _parse_json(dump: str, options: Options) -> Any:

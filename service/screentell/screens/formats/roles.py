@@ -32,7 +32,8 @@ _NAMES = {
     Role.MENU: "menu popupmenu",
     Role.TOOLBAR: "toolbar navigationbar titlebar appbar tabbar",
     Role.NAVIGATION: "navigation banner contentinfo menubar complementary",
-    Role.LIST: "list listbox table grid datagrid tree treetable outline collectionview scrollview scrollarea scrollpane",
+    Role.LIST: "list listbox table grid datagrid tree treetable outline collectionview scrollview "
+    "scrollarea scrollpane",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 _DECORATION = re.compile(r"^(?:XCUIElementType|AX|ControlType\.)|[-_ ]")
