@@ -54,7 +54,7 @@ evaluate: evaluate-summarizer evaluate-narrator ## Score both shipped models on 
 
 benchmark: install install-train ## Measure speed beside peers. Run it on a quiet machine.
 	$(TRAIN_PY) -m benchmarks.summarizer
-	$(PY) -m benchmarks.service
+	DATA=$(DATA) $(PY) -m benchmarks.service
 	$(PY) -m benchmarks.narration
 
 faults: install ## Kill processes at random under load, then overload the service, on loopback.
