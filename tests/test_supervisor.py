@@ -28,7 +28,10 @@ def test_dead_children_come_back_and_none_is_left_at_the_end(stack):
     for child in first:
         child.kill()
     wait_for(lambda: gone(first))
-    assert server.ready().http.post("/v1/summaries", json={"hierarchy": hierarchy("Back")}).json()["title"] == "Back"
+    assert (
+        server.ready().http.post("/v1/summaries", json={"hierarchy": hierarchy("Restored")}).json()["title"]
+        == "Restored"
+    )
 
     children = server.children()
     assert server.stop(signal.SIGTERM) == 0

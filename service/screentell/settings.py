@@ -27,7 +27,9 @@ class Settings(BaseSettings, Options):
     host: str = Field(default="127.0.0.1", description="Address to listen on. Any but loopback needs API keys.")
     port: Port = Field(default=8000, description="Port for REST and the web page.")
     grpc_port: Port = Field(default=50051, description="Port for gRPC. 0 turns gRPC off.")
-    metrics_port: Port = Field(default=0, description="Port for a worker's metrics and probes. 0 turns them off.")
+    metrics_port: Port = Field(
+        default=0, description="Port for a worker's metrics and probes; `serve` counts up from it. 0 turns them off."
+    )
     api_keys: Annotated[list[SecretStr], NoDecode] = Field(
         default=[], description="Comma-separated keys, which callers send as `Authorization: Bearer KEY`."
     )

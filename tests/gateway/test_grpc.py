@@ -72,6 +72,16 @@ def test_limits_and_errors_are_those_of_rest(stub):
     assert failure(stub.CreateNarration, iter([])) == ("INVALID_ARGUMENT", "missing_input")
 
 
+def test_odd_numbers_and_characters_in_a_tree_survive_the_queue_and_protobuf(stub):
+    nodes = [
+        {"class": "android.widget.Button", "text": text, "clickable": True, "bounds": [0, top, right, top + 150]}
+        for top, right, text in ((300, 900, "Half an emoji \ud83d"), (600, 900, "Null \x00"), (900, 10**12, "Share"))
+    ]
+    tree = {"activity": {"root": {"class": "FrameLayout", "bounds": [0, 0, 1440, 2560], "children": nodes}}}
+    answer = stub.Summarize(pb.SummarizeRequest(hierarchy=json.dumps(tree).encode()))
+    assert any(element.label.startswith("Half an emoji") for element in answer.elements)
+
+
 def test_a_stream_answers_in_order_and_a_bad_screen_fails_alone(stub):
     trees = [b"not a tree" if number == 3 else hierarchy(f"Page {number}").encode() for number in range(20)]
     answers = list(stub.SummarizeStream(pb.SummarizeRequest(id=str(n), hierarchy=tree) for n, tree in enumerate(trees)))

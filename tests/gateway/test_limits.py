@@ -3,7 +3,9 @@
 import json
 import shutil
 import socket
+import sys
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import grpc
 import pytest
@@ -123,10 +125,27 @@ def test_a_chunked_upload_is_limited_as_it_arrives(limited):
     wait_for(lambda: not limited.stored())
 
 
+def test_a_watcher_that_hangs_up_is_let_go(limited):
+    gateway = limited.front
+    path = f"/v1/narrations/{submit(gateway, STILL)}"
+    with gateway.http.stream("GET", f"{path}/events") as response:
+        assert '"queued"' in next(response.iter_lines())
+    wait_for(lambda: gateway.metric("screentell_requests_total", operation="watch_narration"), 60)
+    gateway.http.delete(path)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_gateway_loads_no_model_runtime(limited):
+    libraries = Path(f"/proc/{limited.front.popen.pid}/maps").read_text()
+    assert "cygrpc" in libraries
+    assert "onnxruntime" not in libraries
+
+
 def test_a_full_redis_refuses_at_once(limited):
     limited.redis.config_set("maxmemory", 1)
     try:
         assert_told_to_retry(limited.front.http.post("/v1/summaries", json=SCREEN), 503, "memory")
+        assert_told_to_retry(limited.front.http.post("/v1/narrations", content=STILL), 503, "memory")
     finally:
         limited.redis.config_set("maxmemory", 2**30)
 

@@ -116,7 +116,7 @@ MULTIPART = {"Content-Type": "multipart/form-data; boundary=x"}
         ({"content": b'{"hierarchy": ' + b"[" * 100_000}, 413, "too_large", "deep"),
         ({"content": b'{"hierarchy": [' + b"[]," * 2_000_000 + b"[]]}"}, 413, "too_large", "nodes"),
         ({"content": b"SECRET"}, 415, "unsupported_media_type", "multipart"),
-        ({"content": b"SECRET", "headers": MULTIPART}, 400, "invalid_request", "malformed"),
+        ({"content": b"--x\r\nSECRET, no header\r\n", "headers": MULTIPART}, 400, "invalid_request", "malformed"),
         (
             {"content": b'--x\r\nContent-Disposition: form-data; name="hierarchy"\r\n\r\nSECRET', "headers": MULTIPART},
             400,

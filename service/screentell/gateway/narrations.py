@@ -53,7 +53,7 @@ class Narrations:
                 digest.update(chunk)
                 unchecked += len(chunk)
                 if unchecked > _ROOM_CHECK_BYTES:
-                    self._store.check_room(unchecked)
+                    await asyncio.to_thread(self._store.check_room, unchecked)
                     unchecked = 0
                 yield chunk
 
@@ -65,7 +65,7 @@ class Narrations:
                     pass
                 return await self._replay(earlier, digest.hexdigest())
 
-        self._store.check_room(size)
+        await asyncio.to_thread(self._store.check_room, size)
         with self._place(owner, *await self._queue.recordings_held(owner)):
             name = f"{job_id}.{secrets.token_hex(8)}"
             await self._store.upload(name, checked())

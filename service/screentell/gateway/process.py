@@ -57,7 +57,9 @@ def _http_server(service: Service) -> tuple[_HttpServer, socket.socket]:
         raise SetupError(f"The TLS certificate and key cannot be loaded: {error}") from error
     try:
         family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
-        listener = socket.create_server((settings.host, settings.port), family=family, backlog=config.backlog)
+        listener = socket.create_server(
+            (settings.host, settings.port), family=family, backlog=config.backlog, dualstack_ipv6=settings.host == "::"
+        )
     except OSError as error:
         address = _address(settings.host, settings.port)
         raise SetupError(f"Cannot listen on {address}: {error.strerror}. Choose another with --port.") from error

@@ -103,9 +103,10 @@ class Producer:
         """How many recordings are waiting or running: in all, and for this owner."""
         with _reachable():
             pipeline = self._redis.pipeline(transaction=False)
+            pipeline.set(f"{protocol.PREFIX}:probe", "", px=1)  # Fails if Redis is full, and could not take the job.
             pipeline.xlen(Lane.RECORDINGS.stream)
             pipeline.hget(protocol.USAGE, f"{Lane.RECORDINGS}:{owner}")
-            total, own = await pipeline.execute()
+            _, total, own = await pipeline.execute()
         return total, int(own or 0)
 
     async def remove(self, job: str) -> None:

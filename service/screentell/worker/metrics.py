@@ -1,5 +1,6 @@
 """A worker's own metrics and probes. Timings of requests are measured at the gateway."""
 
+import socket
 import threading
 from collections.abc import Callable
 from http import HTTPStatus
@@ -59,8 +60,11 @@ class WorkerMetrics:
             def log_message(self, format: str, *args: object) -> None:
                 """Probes are not worth a line each."""
 
+        class Server(ThreadingHTTPServer):
+            address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
+
         try:
-            server = ThreadingHTTPServer((host, port), Handler)
+            server = Server((host, port), Handler)
         except OSError as error:
             raise SetupError(f"Cannot listen on {host}:{port}: {error.strerror}.") from error
         threading.Thread(target=server.serve_forever, daemon=True).start()
