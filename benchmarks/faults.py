@@ -60,8 +60,9 @@ class Kills:
         outcomes = Counter(future.result() for future in futures)
         print(f"jobs: {dict(Counter(kinds))}\nfaults: {dict(faults)}\noutcomes: {dict(outcomes)}")
         print(f"calls sent again after a refusal or a dead gateway: {self._sent_again}")
-        retried = sum(line["try"] > 1 for worker in self._workers for line in worker.events("narration started"))
-        print(f"narrations started again after their worker died or stalled: {retried}")
+        for name, event in (("screens", "screen ended"), ("narrations", "narration started")):
+            retried = sum(line["try"] > 1 for worker in self._workers for line in worker.events(event))
+            print(f"{name} run again after their worker died or stalled: {retried}")
 
         for gateway in self._gateways:
             gateway.ready()
@@ -101,7 +102,7 @@ class Kills:
     def _narrate(self, number: int) -> str:
         size = (160 + 2 * (number % 100), 120 + 2 * (number // 100))
         try:
-            job_id = random.choice(self._clients).create_narration(inputs.still_recording(*size), str(number)).id
+            job_id = random.choice(self._clients).create_narration(inputs.still_recording(*size, 30), str(number)).id
         except ScreentellError as error:
             return error.code
         # From here the job is accepted, and is never sent again.
@@ -138,9 +139,18 @@ class Kills:
             name, process, fault = plan.pop()
             wait_for(lambda due=due: sum(future.done() for future in futures) >= due, GIVE_UP_S)
             time.sleep(self._random.uniform(0, 0.2))
+            if process is self._workers[2]:
+                self._catch_narrating()
             fault(process)
             done[name] += 1
         return done
+
+    def _catch_narrating(self) -> None:
+        """This worker is mostly idle, and a fault that finds it so would show nothing."""
+        worker, deadline = self._workers[2], time.monotonic() + 10
+        before = worker.log().count("narration started")
+        while worker.log().count("narration started") == before and time.monotonic() < deadline:
+            time.sleep(0.005)
 
     def _restart_redis(self, process: Process) -> None:
         process.kill()

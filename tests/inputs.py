@@ -1,6 +1,7 @@
 """Screens and recordings that can be told apart by their answers."""
 
 import io
+from fractions import Fraction
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
@@ -39,11 +40,11 @@ def screenshot(title="Network settings"):
     return file.getvalue()
 
 
-def still_recording(width=320, height=240):
-    """Half a second in which nothing happens. Its narration is known by its size."""
+def still_recording(width=320, height=240, seconds=1):
+    """Five frames in which nothing happens. Its narration is known by its size."""
     file = io.BytesIO()
     with av.open(file, "w", format="mp4") as container:
-        stream = container.add_stream("mpeg4", rate=10)
+        stream = container.add_stream("mpeg4", rate=Fraction(5, seconds))
         stream.width, stream.height = width, height
         for _ in range(5):
             container.mux(stream.encode(av.VideoFrame.from_image(picture(size=(width, height)))))

@@ -94,11 +94,12 @@ class ScreensWorker:
         return [result for item in batch for result in self._summarize(lane, [item])]
 
     def _deliver(self, lane: Lane, answers: Sequence[tuple[Lease, Ticket, Reply]]) -> None:
-        for (_, ticket, reply), delivered in zip(answers, self._shift.queue.finish(answers), strict=True):
+        for (lease, ticket, reply), delivered in zip(answers, self._shift.queue.finish(answers), strict=True):
             outcome = reply.error.code if reply.error else "ok" if reply.summary else "needs_ocr"
             self._shift.metrics.jobs.labels(lane, outcome if delivered else "abandoned").inc()
             if delivered:
-                log.debug("screen ended", extra={"job": reply.job, "outcome": outcome, "request_id": ticket.request_id})
+                fields = {"job": lease.job, "try": lease.tries, "outcome": outcome, "request_id": ticket.request_id}
+                log.debug("screen ended", extra=fields)
 
 
 def split(entries: Sequence[Entry], max_bytes: int) -> Iterator[list[Entry]]:

@@ -2,6 +2,7 @@
 
 export const byId = (id) => document.getElementById(id);
 export const percent = (share) => `${Math.round(share * 100)}%`;
+export const spoken = (warnings) => warnings.map((warning) => ` ${warning.message}`).join("");
 
 export function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);

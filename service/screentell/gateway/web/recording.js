@@ -1,4 +1,4 @@
-import { Task, api, byId, element, example, percent, setBlob, setFile, showWarnings } from "./page.js";
+import { Task, api, byId, element, example, percent, setBlob, setFile, showWarnings, spoken } from "./page.js";
 
 const RECONNECT_MS = 1000;
 const MOST_RECONNECTS = 60;
@@ -104,7 +104,7 @@ function show(file, result) {
   task.result.hidden = false;
   const count = result.actions.length;
   const found = count ? `${count} ${count === 1 ? "step" : "steps"}` : "no actions";
-  task.say(`Found ${found} in ${result.duration_s.toFixed(1)} seconds.${result.warnings.map((w) => ` ${w.message}`).join("")}`);
+  task.say(`Found ${found} in ${result.duration_s.toFixed(1)} seconds of video.${spoken(result.warnings)}`);
 }
 
 function showPlayable(playable) {

@@ -1,4 +1,4 @@
-import { Task, api, byId, element, example, percent, setBlob, setFile, showWarnings } from "./page.js";
+import { Task, api, byId, element, example, percent, setBlob, setFile, showWarnings, spoken } from "./page.js";
 
 const form = byId("screen-form");
 const task = new Task("screen");
@@ -20,8 +20,7 @@ async function summarize(signal) {
   await showPicture(screenshot, answer);
   signal.throwIfAborted();
   show(answer);
-  const warnings = answer.warnings.map((warning) => ` ${warning.message}`).join("");
-  task.say(`Summary: ${answer.summary}. Confidence ${percent(answer.confidence)}.${warnings}`);
+  task.say(`Summary: ${answer.summary}. Confidence ${percent(answer.confidence)}.${spoken(answer.warnings)}`);
 }
 
 async function showPicture(file, answer) {
@@ -60,7 +59,7 @@ function show(answer) {
     ({ summary, confidence }) => element("li", {}, isolated(summary), " ", quiet(percent(confidence))),
   )));
   byId("elements").replaceChildren(...orNone(answer.elements.map(
-    ({ label, role }) => element("li", {}, isolated(label), " ", quiet(role.replaceAll("_", " "))),
+    ({ label, role }) => element("li", {}, isolated(label), " ", quiet(`(${role.replaceAll("_", " ")})`)),
   )));
   byId("timings").replaceChildren(...terms(Object.entries(answer.timings_ms).map(([stage, ms]) => [stage, `${ms.toFixed(1)} ms`])));
   task.result.hidden = false;
