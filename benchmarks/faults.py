@@ -205,9 +205,9 @@ def _example(server: Process) -> list[Callable[[], load.Answer]]:
 
 
 def overload(arguments: argparse.Namespace) -> Checks:
-    with Stack(cache_ttl_s=0) as stack:
+    with Stack(cache_ttl_s=0, request_timeout_s=None, max_queue_wait_s=None) as stack:  # None is the default.
         server = stack.serve(recording_workers=0).ready()
-        _, capacity = closed_loop(_example(server), 32, arguments.seconds / 6)
+        _, capacity = closed_loop(_example(server), 8, arguments.seconds / 6)
         processes, megabytes, over = server.children(), [], threading.Event()
 
         def sample_memory() -> None:
@@ -223,7 +223,8 @@ def overload(arguments: argparse.Namespace) -> Checks:
     starts = [answers[0].sent_at + arguments.seconds * third / 3 for third in range(3)]
     p99 = [percentile([a for a in accepted if 0 <= a.sent_at - start < arguments.seconds / 3], 99) for start in starts]
     peaks = [max(megabytes[len(megabytes) * third // 3 : len(megabytes) * (third + 1) // 3]) for third in range(3)]
-    full_queue_ms = 1000 * Settings.model_fields["max_queued_screens"].default / capacity
+    most, longest_s = (Settings.model_fields[name].default for name in ("max_queued_screens", "max_queue_wait_s"))
+    full_queue_ms = 1000 * min(most / capacity, longest_s)
     print(f"capacity {capacity:.1f} screens/s, at which a full queue takes {full_queue_ms:.0f} ms")
     print(f"offered {3 * capacity:.1f}/s: {dict(Counter(answer.outcome for answer in answers))}")
     print(f"p99 of accepted, by thirds of the run: {', '.join(f'{ms:.0f}' for ms in p99)} ms")
@@ -231,7 +232,7 @@ def overload(arguments: argparse.Namespace) -> Checks:
     print(f"peak memory of all processes, by thirds: {', '.join(f'{mb:.0f}' for mb in peaks)} MB")
     return {
         "each screen is answered or refused with 429": len(accepted) + len(refused) == len(answers),
-        "p99 stays within 2.5 times a full queue": max(p99) < 2.5 * full_queue_ms,
+        "p99 stays within twice a full queue": max(p99) < 2 * full_queue_ms,
         "memory grows less than 5% once the queue is full": peaks[2] < 1.05 * peaks[1],
     }
 
@@ -258,7 +259,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument("--jobs", type=int, default=2000)
-    parser.add_argument("--seconds", type=float, default=45, help="Length of the overload.")
+    parser.add_argument("--seconds", type=float, default=60, help="Length of the overload.")
     parser.add_argument("--seed", type=int, default=1, help="Fixes the mix of jobs and the order of faults.")
     arguments = parser.parse_args()
     passed = True

@@ -8,7 +8,7 @@ import litserve
 
 from screentell.schema.summary import ScreenRequest
 from screentell.screens.summarizer import Summarizer
-from screentell.settings import Settings
+from screentell.worker.screens import CPU_BATCH_SIZE
 
 
 class Peer(litserve.LitAPI):
@@ -27,5 +27,5 @@ class Peer(litserve.LitAPI):
 
 
 if __name__ == "__main__":
-    server = litserve.LitServer(Peer(Settings().max_batch_size, batch_timeout=0.01), accelerator="cpu", timeout=False)
+    server = litserve.LitServer(Peer(CPU_BATCH_SIZE, batch_timeout=0.01), accelerator="cpu", timeout=False)
     server.run("127.0.0.1", int(sys.argv[1]), log_level="warning", generate_client_file=False)

@@ -155,7 +155,7 @@ def main() -> None:
     )
     print("\n| Measure | Result |\n|---|---|")
 
-    with Stack(cache_ttl_s=0, device="auto") as stack:
+    with Stack(cache_ttl_s=0) as stack:
         started = time.perf_counter()
         server = stack.serve().ready()
         row("From `screentell serve` to ready", f"{time.perf_counter() - started:.1f} s")

@@ -123,6 +123,7 @@ class Stack:
             "redis_url": f"unix://{self._socket}",
             "storage_url": self.store,
             "request_timeout_s": PATIENCE_S,
+            "max_queue_wait_s": PATIENCE_S,
             "device": "cpu",
             **settings,
         }

@@ -64,6 +64,9 @@ class Settings(BaseSettings, Options):
         default=128, description="Most screens with a hierarchy that are waiting or running, per screens worker."
     )
     max_queued_ocr_screens: PositiveInt = Field(default=32, description="The same, for screens that need OCR.")
+    max_queue_wait_s: PositiveFloat = Field(
+        default=15, description="Those two limits shrink to what workers, at their recent pace, clear in this time."
+    )
     max_queued_recordings: PositiveInt = Field(default=64, description="Most recordings uploading, waiting or running.")
     max_queued_bytes: PositiveInt = Field(
         default=512 * MB, description="Most bytes of screens in Redis, and of requests in one gateway's memory."
@@ -74,7 +77,9 @@ class Settings(BaseSettings, Options):
 
     screen_workers: NonNegativeInt = Field(default=1, description="Screens workers that `serve` runs.")
     recording_workers: NonNegativeInt = Field(default=1, description="Recordings workers that `serve` runs.")
-    max_batch_size: PositiveInt = Field(default=32, description="Most screens in a batch.")
+    max_batch_size: PositiveInt | None = Field(
+        default=None, description="Most screens in a batch. Default: 8 on a CPU, 64 on a GPU."
+    )
     max_ocr_batch_size: PositiveInt = Field(default=4, description="Most screens in a batch that needs OCR.")
     max_batch_bytes: PositiveInt = Field(default=32 * MB, description="Most bytes of input in a batch of several.")
     recordings_per_worker: PositiveInt = Field(default=3, description="Recordings that one worker runs at once.")

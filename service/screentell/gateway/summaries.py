@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from screentell import logs, tracing
+from screentell.gateway.admission import Admission
 from screentell.gateway.cache import Cache, cache_key
 from screentell.gateway.metrics import Metrics
 from screentell.jobs.producer import Producer
@@ -59,6 +60,7 @@ class Summaries:
         self._queue = queue
         self._metrics = metrics
         self._cache = Cache(settings.cache_ttl_s)
+        self._admission = Admission(settings)
         self._waiters: dict[str, _Waiter] = {}
         self._abandoned: set[asyncio.Task[None]] = set()
         self.models: Sequence[ModelInfo] = ()  # One for each ready worker.
@@ -90,8 +92,8 @@ class Summaries:
             if reply.error:
                 raise reply.error.error()
             if summary := reply.summary:
-                stages = {name: ms for name, ms in summary.timings_ms.items() if name not in ("queue", "total")}
-                summary.timings_ms = {"queue": round(queue_ms, 2), **stages, "total": _ms_since(started)}
+                self._admission.observe(lane, summary.timings_ms["total"] / 1000 / summary.batch_size)
+                summary.timings_ms = {"queue": round(queue_ms, 2), **_stages(summary), "total": _ms_since(started)}
                 self._metrics.summary_timings.observe(lane, summary.timings_ms)
                 self._metrics.batch_size.labels(lane).observe(summary.batch_size)
                 if key and summary.model.version in versions:
@@ -100,7 +102,6 @@ class Summaries:
         raise AssertionError("the OCR lane always answers")
 
     async def _ask(self, owner: str, screen: ScreenRequest, lane: Lane, deadline: float) -> Reply:
-        settings = self._settings
         ticket = Ticket(
             mailbox=self._queue.mailbox,
             request_id=logs.request_id.get(),
@@ -111,11 +112,9 @@ class Summaries:
         )
         job = secrets.token_hex(16)
         waiter = self._waiters[job] = _Waiter(owner, screen, ticket, lane, deadline)
-        # The limit grows with the workers, so the longest wait is the same at any scale.
-        per_worker = settings.max_queued_screens if lane is Lane.SCREENS else settings.max_queued_ocr_screens
         try:
             async with asyncio.timeout(deadline - time.monotonic()):
-                await self._submit(job, waiter, per_worker * max(1, len(self.models)))
+                await self._submit(job, waiter, self._admission.limit(lane, len(self.models)))
                 waiter.accepted = True
                 return await waiter.reply
         except TimeoutError:
@@ -165,6 +164,13 @@ async def _key(owner: str, screen: ScreenRequest, version: str) -> bytes:
     if len(screen.screenshot or b"") + len(screen.hierarchy or b"") > MB:
         return await asyncio.to_thread(cache_key, owner, screen, version)
     return cache_key(owner, screen, version)
+
+
+def _stages(summary: Summary) -> dict[str, float]:
+    """The worker's stages, and the rest of its time, which is mostly reading the batch's other screens."""
+    stages = dict(summary.timings_ms)
+    in_worker = stages.pop("total")
+    return stages | {"other": round(max(0, in_worker - sum(stages.values())), 2)}
 
 
 def _ms_since(start: float) -> float:

@@ -8,6 +8,7 @@ from functools import partial
 
 from opentelemetry.trace import SpanKind
 
+from screentell.inference.runtime import CPU
 from screentell.jobs.consumer import Entry, Lease
 from screentell.jobs.protocol import Lane, Reply, Ticket
 from screentell.schema.errors import Problem
@@ -16,6 +17,9 @@ from screentell.screens.summarizer import NeedsOcr, Summarizer
 from screentell.worker.shift import Shift
 
 log = logging.getLogger(__name__)
+
+# On a CPU, a larger batch is no faster a screen. It only takes more memory, and delays its first answers.
+CPU_BATCH_SIZE, GPU_BATCH_SIZE = 8, 64
 
 _Result = Summary | NeedsOcr | Exception
 
@@ -48,7 +52,8 @@ class ScreensWorker:
 
     def run(self) -> None:
         settings = self._shift.settings
-        sizes = {Lane.SCREENS: settings.max_batch_size, Lane.OCR: settings.max_ocr_batch_size}
+        usual = CPU_BATCH_SIZE if self._summarizer.info.provider == CPU else GPU_BATCH_SIZE
+        sizes = {Lane.SCREENS: settings.max_batch_size or usual, Lane.OCR: settings.max_ocr_batch_size}
         loops = [partial(self._shift.repeat, partial(self._step, lane, size)) for lane, size in sizes.items()]
         self._shift.run(self._summarizer.info, loops)
 
