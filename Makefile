@@ -71,7 +71,7 @@ lock: $(UV) ## Update requirements/ from pyproject.toml. ARGS=--upgrade takes ne
 	$(COMPILE) $(ARGS) --group train -o requirements/train.txt
 
 install-runtime: $(RUNTIME:%=$(VENV)/.installed-%) $(VENV)/.installed
-install: .venv/.installed-dev install-runtime ## Install the service and the development tools in .venv.
+install: install-runtime .venv/.installed-dev ## Install the service and the development tools in .venv.
 install-train: .venv-train/.installed ## Install the training libraries in .venv-train.
 
 .venv/bin/python .venv-gpu/bin/python .venv-train/bin/python:
@@ -82,8 +82,9 @@ install-train: .venv-train/.installed ## Install the training libraries in .venv
 	$*/bin/python -m pip install --quiet -c requirements/dev.txt uv
 .PRECIOUS: %/bin/uv
 
+# The service's own libraries are compiled now, so that its first start is as quick as the rest.
 .venv/.installed-%: requirements/%.txt | .venv/bin/uv
-	.venv/bin/uv pip install --quiet --python .venv/bin/python --compile-bytecode -r $<
+	.venv/bin/uv pip install --quiet --python .venv/bin/python $(if $(filter runtime,$*),--compile-bytecode) -r $<
 	@touch $@
 
 .venv-gpu/.installed-%: requirements/%.txt | .venv-gpu/bin/uv
