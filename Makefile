@@ -53,7 +53,7 @@ format: install ## Format the code.
 evaluate: evaluate-summarizer evaluate-narrator ## Score both shipped models on the data in DATA.
 
 benchmark: install install-train ## Measure speed beside peers. Run it on a quiet machine.
-	$(TRAIN_PY) -m benchmarks.summarizer
+	$(TRAIN_PY) -m benchmarks.summarizer --data $(DATA)
 	DATA=$(DATA) $(PY) -m benchmarks.service
 	$(PY) -m benchmarks.narration
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from models.summarizer.scores import words
-from screentell.screens.phrasing import stems
+from screentell.screens.phrasing import screen_text, stems
 from screentell.screens.screen import Element, Role, Screen
 
 _OPENING = re.compile(
@@ -43,6 +43,27 @@ def vary(screen: Screen, summaries: list[str], rng: random.Random, *, as_ocr: fl
         title=screen.title if rng.random() < 0.9 else None,
         grey=screen.grey if rng.random() < 0.6 else None,
     )
+
+
+def swap_nouns(screen: Screen, summaries: list[str], nouns: list[str], rng: random.Random) -> tuple[Screen, list[str]]:
+    """Rename a thing or two in both a screen and its summaries, so that copying works and memorising does not."""
+    singular = [{word.removesuffix("s") for word in words(text)} for text in (screen_text(screen), " ".join(summaries))]
+    shared = sorted(singular[0] & singular[1] & set(nouns))
+    swaps = {word: rng.choice(nouns) for word in rng.sample(shared, min(len(shared), rng.randint(1, 3)))}
+    if not swaps:
+        return screen, summaries
+    pattern = re.compile(rf"\b(an? )?({'|'.join(swaps)})(?=s?\b)", re.IGNORECASE)
+
+    def renamed(match: re.Match[str]) -> str:
+        noun = swaps[match[2].lower()]
+        return (("an " if noun[0] in "aeiou" else "a ") if match[1] else "") + noun
+
+    def swap(text: str) -> str:
+        return pattern.sub(renamed, text)
+
+    elements = [replace(element, label=swap(element.label)) for element in screen.elements]
+    texts = {name: swap(getattr(screen, name) or "") for name in ("title", "app_name", "app_description")}
+    return replace(screen, elements=elements, **texts), [swap(text) for text in summaries]
 
 
 def _as_ocr(element: Element, rng: random.Random) -> Element:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from models.summarizer import synthesis
-from models.summarizer.augmentation import plainly, vary
+from models.summarizer.augmentation import plainly, swap_nouns, vary
 from models.summarizer.datasets import Example, rows
 from models.summarizer.scores import Cider, words
 from screentell.schema.summary import Style
@@ -36,7 +36,13 @@ class Corpus:
             sorted({label for label in self.labels if 3 < len(label) < 40 and label.isascii()}) or ["Menu"] * 5
         )
         self.summaries = [text for example in training for text in example.summaries]
-        self.scenarios = synthesis.Scenarios(self._nouns(), self.clutter)
+        nouns = self._nouns()
+        self.scenarios = synthesis.Scenarios(nouns, self.clutter)
+        # Words such as "search" and "login" decide what kind of screen it is, so they have to stay.
+        fixed = set(words(" ".join(line[2] for line in self.scenarios.screens)))
+        # The rarest are mostly misspellings.
+        uses = Counter(word for text in self.texts() for word in words(text))
+        self._topics = [noun for noun in nouns if noun not in fixed and uses[noun] >= 8]
         self._cider = Cider([example.summaries for example in self.real[Style.SCREEN2WORDS]] or [[""]])
         self._queues: dict[str, list[int]] = {}
 
@@ -52,7 +58,8 @@ class Corpus:
     def rewind(self) -> None:
         self._queues.clear()
 
-    def draw(self, shares: dict[str, float], rng: random.Random) -> Lesson:
+    def draw(self, shares: dict[str, float], swaps: float, rng: random.Random) -> Lesson:
+        """`swaps` is the share of real screens whose nouns are changed."""
         sizes = {
             **{style: len(group) for style, group in self.real.items()},
             "unseen": len(self.unseen),
@@ -76,10 +83,13 @@ class Corpus:
         screen = example.screen(
             rng.choice(list(example.screens)), described=rng.random() < (0.35 if source == Style.PLAIN else 0.7)
         )
-        screen = vary(screen, example.summaries, rng, as_ocr=0.2 * ("screenshot" not in example.screens))
+        texts = example.summaries
+        if rng.random() < swaps:
+            screen, texts = swap_nouns(screen, texts, self._topics, rng)
+        screen = vary(screen, texts, rng, as_ocr=0.2 * ("screenshot" not in example.screens))
         if source == Style.SCREEN2WORDS:
-            return screen, self._human(example.summaries, 1.0, keep=5)
-        return screen, [Target(Style.PLAIN, text, 1.5) for text in example.summaries]
+            return screen, self._human(texts, 1.0, keep=5)
+        return screen, [Target(Style.PLAIN, text, 1.5) for text in texts]
 
     def _human(self, summaries: list[str], weight: float, keep: int) -> list[Target]:
         """Labellers disagree a lot, so a summary counts for more the more the others bear it out."""

@@ -2,6 +2,7 @@
 
 import io
 import math
+import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ import torch
 from tokenizers import Tokenizer
 
 from models import export
+from models.summarizer import eager, smoothing
 from models.summarizer.corpus import Corpus
 from models.summarizer.datasets import Example
 from models.summarizer.network import DECODER_LAYERS, HEAD_SIZE, HEADS, WIDTH, DecoderStep, Encoder, Network
@@ -21,7 +23,7 @@ from models.summarizer.scores import RIGHT, Cider, words
 from screentell.inference.runtime import Runtime
 from screentell.schema.options import Options
 from screentell.schema.summary import Style
-from screentell.screens import phrasing
+from screentell.screens import features, phrasing
 from screentell.screens.features import CROP, LAYOUT
 from screentell.screens.phrasing import Lexicon, Phrasing, Tuning
 from screentell.screens.stopwatch import Stopwatch
@@ -35,6 +37,9 @@ BEAM = 8
 def ship(network: Network, tokenizer: Tokenizer, corpus: Corpus, examples: Sequence[Example], model_dir: Path) -> None:
     network = network.cpu().eval()
     lexicon = lexicon_of(corpus)
+    rng, shares = random.Random(0), {Style.PLAIN: 1, Style.SCREEN2WORDS: 1}
+    typical = [features.encode(corpus.draw(shares, 0, rng)[0], tokenizer) for _ in range(24)]
+    smoothing.smooth(network, lambda: eager.search(network, typical, list(Style) * 12, 2))
     files = {
         "encoder.onnx": _named(_encoder(network), network),
         "decoder.onnx": _named(_decoder(network), network),
@@ -178,7 +183,10 @@ def _tuned(writer: Writer, lexicon: Lexicon, examples: list[Example], style: Sty
             (choices[0].evidence, cider(choices[0].text, example.summaries)) for example, choices in ranked if choices
         ]
 
-    grid = [Tuning(temperature=heat, word_bonus=bonus) for heat, bonus in product((1, 2), (0.3, 0.7, 1.1, 1.6))]
+    grid = [
+        Tuning(temperature=heat, word_bonus=bonus, quote_bonus=quoting)
+        for heat, bonus, quoting in product((1, 2, 3), (0, 0.4, 0.8), (0.1, 0.3))
+    ]
     results = [outcomes(tuning) for tuning in grid]
     means = [sum(score for _, score in result) / len(trials) for result in results]
     best = int(np.argmax(means))

@@ -1,6 +1,7 @@
 """Trains the summariser and exports it. Run it again to resume."""
 
 import argparse
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,10 +16,12 @@ from models.summarizer.training import Phase, Trainer
 from screentell.inference.manifest import SHIPPED
 from screentell.schema.summary import Style
 
-# Made-up screens first, to mend the pruned decoder; then mostly real ones, which are few and soon learnt by heart.
-PHASES = [
-    Phase(700, {"unseen": 0.45, "scenarios": 0.37, Style.SCREEN2WORDS: 0.12, Style.PLAIN: 0.06}, (4e-3, 3e-3)),
-    Phase(900, {"unseen": 0.12, "scenarios": 0.24, Style.SCREEN2WORDS: 0.34, Style.PLAIN: 0.3}, (3e-3, 2e-4)),
+# Made-up screens first, to mend the pruned decoder.
+TRUNK = Phase(700, {"unseen": 0.45, "scenarios": 0.37, Style.SCREEN2WORDS: 0.12, Style.PLAIN: 0.06}, (4e-3, 3e-3))
+# Then mostly real ones, which are few and soon learnt by heart. Each branch overfits in its own way, so their mean ships.
+BRANCHES = [
+    Phase(800, {"unseen": 0.12, "scenarios": 0.24, Style.SCREEN2WORDS: 0.34, Style.PLAIN: 0.3}, (3e-3, 5e-4)),
+    Phase(550, {"unseen": 0.15, "scenarios": 0.15, Style.SCREEN2WORDS: 0.25, Style.PLAIN: 0.45}, (3.5e-3, 3e-4), 0.7),
 ]
 
 
@@ -61,15 +64,23 @@ def main() -> None:
     corpus = Corpus(examples, args.data)
     folder = args.cache / "summarizer"
     tokenizer, network = starting_point(corpus, folder)
-    trainer = Trainer(network, tokenizer)
     checks = {
         style.value: lessons
         for style in Style
         if (lessons := validation_lessons(examples, style, style != Style.PLAIN))
     }
-    phases = [replace(phase, steps=max(1, round(phase.steps * args.length))) for phase in PHASES]
-    trainer.run(corpus, phases, folder / "checkpoint.pt", checks)
-    shipping.ship(trainer.average, tokenizer, corpus, examples, args.model_dir)
+    trunk, *branches = (replace(phase, steps=max(1, round(phase.steps * args.length))) for phase in [TRUNK, *BRANCHES])
+    Trainer(network, tokenizer).run(corpus, [trunk], folder / "trunk.pt", checks)
+    states = []
+    for number, branch in enumerate(branches):
+        checkpoint = folder / f"branch{number}.pt"
+        if not checkpoint.exists():
+            shutil.copy(folder / "trunk.pt", checkpoint)
+        trainer = Trainer(network, tokenizer)
+        trainer.run(corpus, [trunk, branch], checkpoint, checks)
+        states.append(trainer.average.state_dict())
+    network.load_state_dict({name: sum(state[name] for state in states) / len(states) for name in states[0]})
+    shipping.ship(network, tokenizer, corpus, examples, args.model_dir)
 
 
 if __name__ == "__main__":

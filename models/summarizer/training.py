@@ -32,6 +32,7 @@ class Phase:
     shares: dict[str, float]
     # Learning rates at its start and end, relative to each tensor's size.
     rates: tuple[float, float]
+    swaps: float = 0
 
 
 class Trainer:
@@ -71,7 +72,7 @@ class Trainer:
             rng = random.Random(self.step)
             torch.manual_seed(self.step)
             rate = (phase.rates[0] + progress * (phase.rates[1] - phase.rates[0])) * min(1, (self.step + 1) / 30)
-            losses.append(self._learn([corpus.draw(phase.shares, rng) for _ in range(BATCH)], rate))
+            losses.append(self._learn([corpus.draw(phase.shares, phase.swaps, rng) for _ in range(BATCH)], rate))
             if self.step % 50 == 0 or self.step == len(plan):
                 checked = {
                     name: round(self.loss(lessons), 3) for name, lessons in checks.items() if self.step % 200 == 0

@@ -52,7 +52,8 @@ def test_a_page_in_chromium(summarize, page, name):
 def test_a_gtk_program(summarize, tool, tmp_path):
     for name in ("Xvfb", "dbus-run-session", "mousepad", "openbox", "xdotool"):
         tool(name)
-    subprocess.run(["/usr/bin/python3", "-c", "import pyatspi"], check=True)
+    if subprocess.run(["/usr/bin/python3", "-c", "import pyatspi"], capture_output=True).returncode:
+        tool("python3-pyatspi")
     with display("mousepad") as screen:
         empty = screen.capture()
         screen.xdotool("type", SECRET)

@@ -54,6 +54,11 @@ def test_a_dump_as_really_saved_reads_like_the_clean_one(name, way):
     assert seen(text)[2][-1][1] == "Café 設定 😀"
 
 
+def test_a_pasted_snapshot_may_have_tabs_and_hard_spaces():
+    text = '- main:\n  - text: Hello\n  - button "Go"\n'
+    assert seen(text.replace("  ", "\t").replace(": ", ":\xa0")) == seen(text)
+
+
 def test_playwright_mcp_reply_is_read_whole(read):
     snapshot = samples.playwright_aria(SIGN_IN)
     reply = (

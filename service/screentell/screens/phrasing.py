@@ -17,6 +17,8 @@ _WORD = re.compile(r"[a-z0-9]+")
 _SHOWN = re.compile(r"[A-Za-z0-9]+")
 _JOINERS = frozenset({"a", "an", "and", "for", "in", "of", "on", "or", "the", "to", "with"})
 _SLIP = re.compile(r"<|\b0\b|•|\ba [aeio]|\ban [bcdgjkpqtvwyz]|\b(\w+) \1\b|\b(?:a|an|and|of|or|the)$")
+_CONTROL = re.compile(r"(\w+) (?:button|tab|link|field)s?\b")
+_LAST_CLAUSE = re.compile(r" (?:with|and|or|[io][nf] an?) (?!.* (?:with|and|or|[io][nf] an?) ).*")
 _ANSWERS = 4
 
 
@@ -36,6 +38,8 @@ class Tuning(BaseModel):
 
     temperature: float = 1.0
     word_bonus: float = 0.0
+    # For the share of a wording's words that are on the screen.
+    quote_bonus: float = 0.0
     # Of a logistic model over `Choice.evidence`, then its intercept.
     confidence: list[float] = [0.0] * 7
 
@@ -79,38 +83,42 @@ class Phrasing:
         """Sound wordings, by how much each shares with all that the model finds likely."""
         shown = stems(screen_text(screen))
         drafts = sorted(drafts, key=lambda draft: -draft.log_odds / draft.tokens)[:20]
-        phrases = [_WORD.findall(draft.text) for draft in drafts]
-        sound = [
-            index for index, draft in enumerate(drafts) if self._is_sound(draft.text, phrases[index], shown, style)
-        ]
-        if not sound:
+        mended = [self._mended(draft.text, shown, style) for draft in drafts]
+        if not any(mended):
             return []
+        phrases = [_WORD.findall(text or draft.text) for text, draft in zip(mended, drafts, strict=True)]
         tuning = self.tunings[style]
         scores = np.array([d.log_odds + tuning.word_bonus * len(p) for d, p in zip(drafts, phrases, strict=True)])
         belief = np.exp((scores - scores.max()) / tuning.temperature)
         consensus = self._similarity(phrases) @ (belief / belief.sum())
-        choices: dict[str, Choice] = {}
-        for index in sorted(sound, key=lambda index: -consensus[index]):
-            draft, content = drafts[index], [word for word in phrases[index] if word not in _JOINERS]
-            evidence = [
-                draft.log_odds / draft.tokens,
-                draft.log_odds / 10,
-                float(consensus[index]),
-                sum(stem(word) in shown for word in content) / len(content),
-                math.log(1 + len(shown)) / 4,
-                len(sound) / len(drafts),
-            ]
-            choices.setdefault(draft.text, Choice(draft.text, evidence))
-        return list(choices.values())
+        intact = sum(text == draft.text for text, draft in zip(mended, drafts, strict=True)) / len(drafts)
+        scored: dict[str, tuple[float, Choice]] = {}
+        for text, draft, words, agreed in zip(mended, drafts, phrases, consensus.tolist(), strict=True):
+            if text:
+                quoted = float(np.mean([stem(word) in shown for word in words if word not in _JOINERS]))
+                evidence = [draft.log_odds / draft.tokens, draft.log_odds / 10, agreed, quoted, intact]
+                choice = Choice(text, [*evidence, math.log(1 + len(shown)) / 4])
+                scored.setdefault(text, (agreed + tuning.quote_bonus * quoted, choice))
+        return [choice for _, choice in sorted(scored.values(), key=lambda pair: -pair[0])]
 
-    def _is_sound(self, text: str, words: list[str], shown: set[str], style: Style) -> bool:
-        content = [word for word in words if word not in _JOINERS]
+    def _mended(self, text: str, shown: set[str], style: Style) -> str | None:
+        """The longest sound start of `text`. It is mostly in a last clause that the model makes things up."""
+        while not self._is_sound(text, shown, style):
+            text, cuts = _LAST_CLAUSE.subn("", text)
+            if not cuts or " " not in text:
+                return None
+        return text
+
+    def _is_sound(self, text: str, shown: set[str], style: Style) -> bool:
+        content = [word for word in _WORD.findall(text) if word not in _JOINERS]
         if not content or _SLIP.search(text):
             return False
         if style == Style.SCREEN2WORDS:
             return all(word in self._lexicon.rarity or stem(word) in shown for word in content)
         # "Log in or sign in" may repeat a joiner, but no word that carries meaning.
         if len({stem(word) for word in content}) < len(content):
+            return False
+        if any(name not in _JOINERS and stem(name) not in shown for name in _CONTROL.findall(text)):
             return False
         return all(word in self._descriptive or stem(word) in shown for word in content)
 

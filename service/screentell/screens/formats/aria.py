@@ -14,7 +14,7 @@ from screentell.screens.screen import Role
 _KEY = re.compile(r'([a-z]+)(?: (?:("(?:[^"\\]|\\.)*+")|/(.*)/))?((?: \[[^\]]*+\])*+)', re.DOTALL)
 _END = re.compile(r"^[^\s#-]", re.MULTILINE)
 _PAGE_TITLE = re.compile(r"^- Page Title: (.*)", re.MULTILINE)
-_NOT_YAML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_NOT_YAML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\xa0\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _PATTERN_PARTS = re.compile(r"\\[dwsDWS][+*?]?|\[[^\[\]]*+\][+*?]?|\.[+*]|\\(?=\W)")
 
 
@@ -25,7 +25,7 @@ def read(dump: str, options: Options) -> Tree:
         snapshot = snapshot[: end.start()]
     tree = Tree("playwright_aria", [], desktop=True, names=_PAGE_TITLE.findall(preamble)[:1])
     try:
-        _fill(tree.nodes, yaml.parse(_NOT_YAML.sub(" ", snapshot), yaml.CBaseLoader), options)
+        _fill(tree.nodes, yaml.parse(_NOT_YAML.sub(" ", snapshot).expandtabs(2), yaml.CBaseLoader), options)
     except yaml.YAMLError:
         tree.repaired = True
     return tree
