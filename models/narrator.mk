@@ -10,7 +10,7 @@ train-pointer: install-train ## Train and export the pointer detector.
 
 train-actions: install install-train ## Train and export the temporal model, from what `make record` made.
 	$(PY) -m models.actions.clips --data $(DATA) --cache $(CACHE)
-	$(TRAIN_PY) -m models.actions.train --cache $(CACHE) $(ARGS)
+	$(TRAIN_PY) -m models.actions.train --data $(DATA) --cache $(CACHE) $(ARGS)
 
 evaluate-narrator: install ## Score the pointer detector and whole narrations.
 	$(PY) -m models.pointer.evaluate --data $(DATA)

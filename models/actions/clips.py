@@ -94,7 +94,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Render each take as clips, and observe them.")
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument("--variants", type=int, default=3, help="clips per training take")
+    parser.add_argument("--variants", type=int, default=2, help="clips per training take")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     themes = load_themes(args.data / "pointers/sprites")

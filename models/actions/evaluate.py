@@ -12,11 +12,11 @@ from screentell.inference.icons import Icons
 from screentell.inference.ocr import Ocr
 from screentell.inference.runtime import Runtime
 from screentell.recordings.captioner import Captioner, gather
-from screentell.recordings.detector import Detector
+from screentell.recordings.checkpoint import Work
 from screentell.recordings.events import find_events
 from screentell.recordings.narrator import Narrator
-from screentell.recordings.observer import observe, steps
-from screentell.recordings.timeline import TemporalModel, Timeline
+from screentell.recordings.observer import steps
+from screentell.recordings.timeline import Timeline
 from screentell.recordings.video import Video
 
 SHIPPED = "learned model"
@@ -26,7 +26,6 @@ class Evaluator:
     def __init__(self, runtime: Runtime, baselines: bool) -> None:
         self._options, self._baselines = runtime.options, baselines
         self._narrator = Narrator(runtime)
-        self._detector, self._model = Detector(runtime), TemporalModel(runtime)
         self._captioner = Captioner(Ocr(runtime), Icons(runtime))
 
     def report(self, title: str, clips: list[Clip], narrations: Path) -> None:
@@ -34,13 +33,15 @@ class Evaluator:
         methods: dict[str, Score] = defaultdict(Score)
         groups: dict[str, Score] = defaultdict(Score)
         for clip in clips:
+            checkpoints: list[bytes] = []
             with clip.video.open("rb") as file:
-                narration = self._narrator.narrate(file)
+                narration = self._narrator.narrate(file, on_checkpoint=checkpoints.append)
+            timeline = Work.load(checkpoints[-1]).timeline
             (narrations / f"{clip.video.stem}.json").write_text(narration.model_dump_json(indent=1))
             found, size = json.loads(narration.model_dump_json())["actions"], (narration.width, narration.height)
             for score in (methods[SHIPPED], groups[clip.group]):
                 score.add(found, clip.labels, size)
-            for method, found in self._run_baselines(clip).items() if self._baselines else ():
+            for method, found in self._run_baselines(clip, timeline).items() if self._baselines else ():
                 methods[method].add(found, clip.labels, size)
         print(f"\n### {title}\n\n| | Actions | F1 | Precision | Recall | Caption score | Element accuracy |")
         print("|---" * 7 + "|")
@@ -49,6 +50,7 @@ class Evaluator:
             elements = f"{score.element_accuracy():.0%} of {len(score.elements)}"
             print(f"| {name} | {score.labelled.total()} | {figures} | {elements} |")
         score = methods[SHIPPED]
+        written = score.written_elements
         for kind, count in score.labelled.most_common():
             figures = f"{score.f1(kind):.2f} | {score.precision(kind):.2f} | {score.recall(kind):.2f}"
             print(f"| {kind} | {count} | {figures} | {score.caption(kind):.0f} | |")
@@ -56,12 +58,11 @@ class Evaluator:
             f"\nElement accuracy with missed actions counted as wrong: {score.element_accuracy(True):.0%}.", flush=True
         )
 
-    def _run_baselines(self, clip: Clip) -> dict[str, list[Record]]:
-        timeline = Timeline()
+        if len(written) < len(score.elements):
+            print(f"Without icon-only buttons: {sum(written) / len(written):.0%} of {len(written)}.", flush=True)
+
+    def _run_baselines(self, clip: Clip, timeline: Timeline) -> dict[str, list[Record]]:
         with clip.video.open("rb") as file:
-            with Video(file, self._options) as video:
-                for _ in timeline.read(observe(self._detector, video.frames())):
-                    timeline.judge(self._model)
             track = timeline.track
             methods = {
                 "first and last frame as keyframes": with_outer_keyframes(

@@ -72,6 +72,7 @@ class Score:
     shares: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     elements: list[bool] = field(default_factory=list)  # one for each paired label that names an element
     missed_elements: int = 0
+    written_elements: list[bool] = field(default_factory=list)  # less the buttons that show only an icon
 
     def add(self, found: list[Record], labels: list[Record], size: tuple[int, int]) -> None:
         pairs = pair(found, labels, size)
@@ -86,6 +87,7 @@ class Score:
             self.shares[kind(label)].append(mean(right.values()))
             if "element" in right:
                 self.elements.append(right["element"])
+                self.written_elements += [] if _is_icon(label) else [right["element"]]
             elif label.get("element"):
                 self.missed_elements += 1
 
@@ -104,6 +106,14 @@ class Score:
 
     def element_accuracy(self, counting_missed: bool = False) -> float:
         return sum(self.elements) / max(len(self.elements) + counting_missed * self.missed_elements, 1)
+
+
+def _is_icon(label: Record) -> bool:
+    """A button too narrow for the name that its program gives it."""
+    if label.get("kind") != "button":
+        return False
+    width, height = label["box"][2:]
+    return bool(width < 5 * len(label["element"]) or (width < 1.8 * height and len(label["element"]) > 3))
 
 
 def _total(counts: Counter[str], only: str | None) -> int:

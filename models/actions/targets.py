@@ -30,12 +30,11 @@ def targets(labels: list[Label], track: Track, touch: bool) -> Targets:
         margin = max(0, math.ceil((SHORTEST - (end - start + 1)) / 2))
         first, last = max(start - margin, 0), end + margin
         if not label["sure"]:
-            weights[max(first - 2, 0) : last + 4] = 0
+            weights[max(first - 2, 0) : last + RATE] = 0  # its effect may yet come, late
             continue
         kind = ActionType.LEFT_CLICK if label["type"] == "tap" else ActionType(label["type"])
         states[first : last + 1] = 1 + STATES.index(kind)
-        if kind in STATES[:4] or kind == ActionType.KEY:
-            weights[first : last + 1] = 1.5
+        weights[first : last + 1] = 2 if kind in STATES[:4] else 1
         before = min(math.floor(label["start_s"] * RATE), start) - 1
         after = max(end, _first_showing(track, label["settled_s"]))
         for mark, step in ((Mark.START, start), (Mark.END, end), (Mark.BEFORE, before), (Mark.AFTER, after)):

@@ -12,34 +12,43 @@ from torch import Tensor
 from torch.nn import functional
 
 from models import export
-from models.actions.clips import Clip, own_clips
+from models.actions.clips import Clip, Label, own_clips
+from models.actions.haste import hastened
 from models.actions.network import Network, Odds
 from models.actions.records import event_record, size_of
 from models.actions.scoring import Score
+from models.actions.simulation import simulated_clips
 from models.actions.targets import targets
 from screentell.inference.manifest import SHIPPED
 from screentell.inference.runtime import Runtime
 from screentell.recordings import features
 from screentell.recordings.detector import Detector
 from screentell.recordings.events import Mark, find_events
+from screentell.recordings.timeline import Timeline
 
-LENGTH = 112
+LENGTH = 80
 BATCH = 24
 
 
 class Examples:
-    """All training clips, end to end."""
+    """All training clips, end to end, each hastened in its own way."""
 
-    def __init__(self, clips: list[Clip], detector: Detector) -> None:
+    def __init__(self, clips: list[tuple[Timeline, list[Label], bool]]) -> None:
+        """Each clip is its timeline, its labels, and whether it is of a phone."""
+        self._clips = clips
+        self.refresh(0)
+
+    def refresh(self, seed: int) -> None:
+        rng = np.random.default_rng(seed)
         inputs, columns, weights, starts, total = [], [], [], [], 0
-        for clip in clips:
-            timeline = clip.timeline(detector)
-            wanted = targets(clip.labels, timeline.track, touch=clip.group == "phone")
-            inputs.append(features.inputs(timeline.track, timeline.rows).astype(np.float16))
+        for timeline, labels, touch in self._clips:
+            track, rows, labels = hastened(timeline.track, timeline.rows, labels, rng)
+            wanted = targets(labels, track, touch)
+            inputs.append(np.concatenate([features.motion(track).astype(np.float16), rows], axis=1))
             columns.append(wanted.columns)
             weights.append(wanted.weights)
-            starts.append(total + np.arange(len(timeline.track) - LENGTH))
-            total += len(timeline.track)
+            starts.append(total + np.arange(len(track) - LENGTH))
+            total += len(track)
         self.inputs, self.columns, self.weights, self.starts = (
             torch.from_numpy(np.concatenate(parts)) for parts in (inputs, columns, weights, starts)
         )
@@ -49,7 +58,7 @@ class Examples:
         inputs = self.inputs[steps].float()
         # Each sequence loses some features and has the rest rescaled, so that the model leans on no single one.
         shape = (BATCH, 1, inputs.shape[2])
-        inputs *= (torch.rand(shape) > 0.08) * (1 + 0.1 * torch.randn(shape))
+        inputs *= (torch.rand(shape) > 0.12) * (1 + 0.15 * torch.randn(shape))
         return inputs, self.columns[steps], self.weights[steps]
 
 
@@ -72,6 +81,8 @@ def fit(examples: Examples, steps: int, seed: int) -> Network:
     for step in range(1, steps + 1):
         for group in optimizer.param_groups:
             group["lr"] = 2.5e-3 * min(step / 100, 0.51 + 0.5 * math.cos(math.pi * step / steps))
+        if step % 150 == 1:
+            examples.refresh(seed * steps + step)
         inputs, columns, weights = examples.batch()
         with torch.autocast("cpu", torch.bfloat16):
             logits = network(inputs)
@@ -98,8 +109,10 @@ def validate(model: Odds, clips: list[Clip], detector: Detector) -> Score:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--sketches", type=int, default=600, help="how many simulated clips to add")
     parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument("--steps", type=int, default=4000)
+    parser.add_argument("--steps", type=int, default=2500)
     parser.add_argument("--networks", type=int, default=2, help="how many to train and average")
     parser.add_argument("--model-dir", type=Path, default=SHIPPED)
     args = parser.parse_args()
@@ -107,10 +120,11 @@ def main() -> None:
     cv2.setNumThreads(1)
     detector = Detector(Runtime())
     clips = own_clips(args.cache, "train")
-    examples = Examples(clips, detector)
+    recorded = [(clip.timeline(detector), clip.labels, clip.group == "phone") for clip in clips]
+    examples = Examples(recorded + simulated_clips(args.data, args.cache, args.sketches))
     networks = []
     for seed in range(args.networks):
-        path = args.cache / f"actions-{len(clips)}-{args.steps}-{seed}.pt"
+        path = args.cache / f"actions-{len(clips)}-{args.sketches}-{args.steps}-{seed}.pt"
         if not path.exists():
             torch.save(fit(examples, args.steps, seed).state_dict(), path)
         networks.append(Network(examples.inputs.shape[1]))
@@ -122,7 +136,7 @@ def main() -> None:
     export.save(
         "actions",
         {"actions.onnx": export.trace(model, {"steps": examples.batch()[0][:1]}, ["odds"], axes)},
-        training_data=f"{len(clips)} clips from the project's collector; see docs/narrator-model.md.",
+        training_data=f"{len(clips)} collected and {args.sketches} simulated clips; see docs/narrator-model.md.",
         command="make train-actions",
         config={"steps": args.steps, "networks": args.networks},
         model_dir=args.model_dir,

@@ -6,6 +6,7 @@ Walking a whole tree takes seconds, so the walk is in random order and stops at 
 import json
 import random
 import sys
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -24,6 +25,7 @@ ROLES = {
 }
 KINDS = {role: kind for kind, roles in ROLES.items() for role in roles.split("|")}
 MOST_NODES = 110
+PATIENCE_S = 0.8  # on a busy machine, settle for what has been found by then
 Found = dict[str, Any]
 
 
@@ -84,7 +86,7 @@ def find(wanted: str, screen: list[int], popup: list[int] | None) -> list[Found]
     if not popup:
         windows = [window for window in windows if window.getState().contains(pyatspi.STATE_ACTIVE)][:1]
     found: list[Found] = []
-    budget = MOST_NODES
+    budget, deadline = MOST_NODES, time.monotonic() + PATIENCE_S
     for window in windows:
         frame = visible_box(window, screen)
         if frame is None:
@@ -98,7 +100,7 @@ def find(wanted: str, screen: list[int], popup: list[int] | None) -> list[Found]
                 found.append({**element, "in_dialog": in_dialog})
                 if element["kind"] == wanted and (not popup or len(found) > 3):
                     return found
-            if budget <= 0:
+            if budget <= 0 or (len(found) > 2 and wanted != "everything" and time.monotonic() > deadline):
                 return found
     return found
 

@@ -32,6 +32,8 @@ def visible_labels(take: dict[str, Any], shows_presses: bool) -> list[Label]:
                 sure = any(time > end - 0.06 for time in prompt)
             case _:
                 sure = bool(prompt) or shows_presses
+        if action.get("kind") == "menu" and not action.get("left_popup"):
+            action = {**action, "element": None}  # LibreOffice also lists a menu bar that is not where it says
         largest = max((pixels for _, pixels in effects), default=0)
         settled = max([end, *(time for time, pixels in effects if pixels > largest / 8)])
         labels.append({**action, "sure": sure, "settled_s": settled})

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from models.pointer.sprites import Sprite, Theme, disc, drawn, trimmed
+from models.pointer.sprites import Sprite, Theme, disc, drawn, tool, trimmed
 from screentell.recordings.shapes import Shape
 
 Mark = tuple[Sprite, int, int]
@@ -34,6 +34,8 @@ class Overlay:
             self._lead_s = rng.choice([0, rng.uniform(0, 0.06), rng.uniform(0, 0.15)])
             if rng.random() < 0.3:
                 halo = disc(rng.uniform(8, 26), rng, rng.choice([(1, 0.9, 0), (1, 0.1, 0.1), (0.1, 0.6, 1)]))
+            if rng.random() < 0.03:  # some recorders leave the pointer out
+                self._cursors = {}
             if rng.random() < 0.08:
                 self._glow = disc(rng.uniform(14, 28), rng, (1, 0.9, 0))
         growth = rng.choice([0, 0, 0.15, -0.15])
@@ -60,6 +62,8 @@ class Overlay:
         for key, native in self._cursors.items():
             if native and (shape := shapes.get(_fingerprint(native))) is not None:
                 sprite = rng.choice(theme[shape]) if theme else drawn(shape, rng)
+                if shape == Shape.CROSS and rng.random() < 0.3:
+                    sprite = tool(rng)
                 keep = sprite.inverts or (shape == Shape.IBEAM and not theme)
                 self._cursors[key] = sprite if keep else sprite.scaled(extent / sprite.extent)
 

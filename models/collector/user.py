@@ -20,8 +20,8 @@ AVOIDED = re.compile(
 )
 DISMISSING = re.compile(r"cancel|close|ok|no|done", re.IGNORECASE)
 APPETITE = {
-    "button": 22, "menu": 10, "item": 20, "field": 11, "secret": 2, "document": 14, "slider": 4, "canvas": 12,
-    "view": 8, "handle": 7,
+    "button": 14, "menu": 7, "item": 24, "field": 6, "secret": 1, "document": 18, "slider": 5, "canvas": 20,
+    "view": 10, "handle": 7,
 }  # fmt: skip
 
 
@@ -68,8 +68,8 @@ class User:
         luck, kind = self.rng.random(), target.kind
         if kind in ("button", "menu"):
             self.click(target, "right_click" if luck < 0.04 and kind == "button" else "left_click")
-        elif kind == "item" and luck < 0.85:
-            self.click(target, self.rng.choices(["left_click", "double_click", "right_click"], [5, 3, 2])[0])
+        elif kind == "item" and luck < 0.75:
+            self.click(target, self.rng.choices(["left_click", "double_click", "right_click"], [4, 3, 3])[0])
         elif kind in ("item", "slider", "handle") or (kind == "canvas" and luck < 0.6):
             self.drag(target)
         elif kind in ("field", "secret"):
@@ -229,7 +229,7 @@ class User:
             self.use(Element("canvas", "", (left + width // 4, top + height // 4, width // 2, height // 2)))
 
     def _edit(self, document: Element) -> None:
-        habit = self.rng.choices(["write", "double_click", "right_click", "select"], [4, 2, 2, 2])[0]
+        habit = self.rng.choices(["write", "double_click", "right_click", "select"], [3, 3, 2, 2])[0]
         if habit == "write":
             self.click(document, "left_click")
             self.write()

@@ -16,6 +16,7 @@ import numpy as np
 
 from models.collector.labels import visible_labels
 from models.collector.overlay import Overlay
+from models.collector.pacing import Pacing
 from models.pointer.sprites import Theme
 from screentell.recordings.video import Image
 
@@ -24,7 +25,7 @@ from screentell.recordings.video import Image
 class Treatment:
     fps: float = 30
     scale: float = 1
-    speed: float = 1
+    speed: float | None = None  # None keeps the take's own timing, waits and all
     crf: int = 23
     preset: str = "ultrafast"
     keyframe_gap: int = 250
@@ -39,10 +40,10 @@ class Treatment:
         return cls(
             fps=max(fps, 10) if touch else fps,
             scale=rng.choice([1, 1, 1, rng.uniform(0.55, 0.95), rng.uniform(0.7, 1.3)]),
-            speed=rng.uniform(0.8, 1.45) if restyled else 1,
+            speed=rng.uniform(0.75, 1.35) if restyled else 1,
             crf=rng.randint(17, 30),
             keyframe_gap=rng.choice([60, 250]),
-            gif=rng.random() < 0.25,
+            gif=rng.random() < (0.08 if restyled else 0.25),  # dithering is slow
             variable_rate=rng.random() < 0.7,
             stalls=rng.random() < 0.25,
             restyled=restyled,
@@ -53,6 +54,8 @@ def render(source: Path, target: Path, treatment: Treatment, themes: dict[str, T
     """Write the video, and its labels as `target`.actions.json. Returns the video's path."""
     take = json.loads(source.with_suffix(".json").read_text())
     overlay = Overlay(take, themes if treatment.restyled else {}, rng)
+    labels = visible_labels(take, overlay.shows_presses)
+    pacing = Pacing(take, labels, treatment.speed, rng)
     width, height = (round(side * treatment.scale / 2) * 2 for side in take["size"])
     video = target.with_suffix(".mp4")
     with av.open(str(video), "w") as container:
@@ -61,7 +64,7 @@ def render(source: Path, target: Path, treatment: Treatment, themes: dict[str, T
         stream = container.add_stream("libx264", round(treatment.fps), options)
         stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
         stream.codec_context.time_base = Fraction(1, 1000)
-        for time, picture in _pictures(source.with_suffix(".mkv"), take, overlay, treatment, rng):
+        for time, picture in _pictures(source.with_suffix(".mkv"), take, overlay, pacing, treatment, rng):
             if picture.shape[:2] != (height, width):
                 picture = np.asarray(cv2.resize(picture, (width, height), interpolation=cv2.INTER_LINEAR), np.uint8)
             planes = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2YUV_I420), np.uint8)
@@ -69,20 +72,21 @@ def render(source: Path, target: Path, treatment: Treatment, themes: dict[str, T
             frame.pts, frame.time_base = round(time * 1000), Fraction(1, 1000)
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
-    labels = [_adjusted(label, treatment) for label in visible_labels(take, overlay.shows_presses)]
+    labels = [_adjusted(label, treatment.scale, pacing) for label in labels]
     target.with_suffix(".actions.json").write_text(json.dumps(labels))
     return _to_gif(video, rng) if treatment.gif else video
 
 
 def _pictures(
-    film: Path, take: dict[str, Any], overlay: Overlay, treatment: Treatment, rng: random.Random
+    film: Path, take: dict[str, Any], overlay: Overlay, pacing: Pacing, treatment: Treatment, rng: random.Random
 ) -> Iterator[tuple[float, Image]]:
     times = [time for time, _ in take["changes"]]
     with av.open(str(film)) as container:
         container.streams.video[0].codec_context.thread_count = 1
         frames, decoded = container.decode(video=0), 0
         time, last, screen = 0.0, None, np.zeros((1, 1, 3), np.uint8)
-        while (moment := time * treatment.speed) < take["duration_s"]:
+        while time < pacing.duration_s:
+            moment = pacing.in_take(time)
             if decoded < (due := max(1, bisect.bisect(times, moment))):
                 frame = [next(frames) for _ in range(due - decoded)][-1]
                 screen, decoded = np.asarray(cv2.cvtColor(frame.to_ndarray(), cv2.COLOR_YUV2RGB_I420), np.uint8), due
@@ -125,7 +129,7 @@ def _to_gif(video: Path, rng: random.Random) -> Path:
     return gif
 
 
-def _adjusted(label: dict[str, Any], treatment: Treatment) -> dict[str, Any]:
-    points = {key: round(label[key] * treatment.scale) for key in ("x", "y", "x2", "y2") if label.get(key) is not None}
-    times = {key: round(label[key] / treatment.speed, 3) for key in ("start_s", "end_s", "settled_s")}
+def _adjusted(label: dict[str, Any], scale: float, pacing: Pacing) -> dict[str, Any]:
+    points = {key: round(label[key] * scale) for key in ("x", "y", "x2", "y2") if label.get(key) is not None}
+    times = {key: pacing.in_clip(label[key]) for key in ("start_s", "end_s", "settled_s")}
     return {**label, **points, **times}

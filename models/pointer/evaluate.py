@@ -11,7 +11,6 @@ import numpy as np
 
 from screentell.inference.runtime import Runtime
 from screentell.recordings.detector import Detector
-from screentell.recordings.shapes import Shape
 
 
 def main() -> None:
@@ -22,8 +21,7 @@ def main() -> None:
     hits = defaultdict(list)
     for label in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
         grey = np.asarray(cv2.imread(str(folder / label["image"]), cv2.IMREAD_GRAYSCALE), np.uint8)
-        # In one still picture, nothing tells a touch dot from a round button.
-        found = [detection for detection in detector.scan(grey) if detection.shape != Shape.TOUCH]
+        found = detector.scan(grey)
         hit = bool(found) and math.dist(found[0][:2], (label["x"], label["y"])) <= 5
         for group in ("all", label["shape"]):
             hits[group].append(hit)

@@ -19,10 +19,10 @@ SHAPE_WEIGHTS = [30, 20, 14, 11, 12, 15]
 FAVOURED = ["core", "core", "we10xos", "apple_bigsur", "mcmojave", "Adwaita", "dmz_white", "breeze_cursors"]
 
 
-def load_backgrounds(data: Path) -> list[Grey]:
+def load_backgrounds(data: Path, screens: bool = True) -> list[Grey]:
     paths = sorted(path for path in (data / "pointers/backgrounds").rglob("*") if path.is_file())
     rows = [json.loads(line) for line in (data / "screens/index.jsonl").read_text().splitlines()]
-    paths += [data / "screens" / row["image"] for row in rows[::2]]
+    paths += [data / "screens" / row["image"] for row in rows[::2] if screens]
     pictures = (cv2.imread(str(path), cv2.IMREAD_GRAYSCALE) for path in paths)
     return [np.asarray(p[:1200, :1600], np.uint8) for p in pictures if p is not None and min(p.shape) > 2 * SIDE]
 

@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -42,15 +43,16 @@ class Work:
         return buffer.getvalue()
 
     @classmethod
+    def load(cls, blob: bytes) -> "Work":
+        with np.load(io.BytesIO(blob), allow_pickle=False) as saved:
+            notes = Notes.model_validate_json(saved["notes"].tobytes())
+            return cls(notes, Timeline(saved["track"], saved["levels"], saved["rows"], notes.candidates, notes.pointer))
+
+    @classmethod
     def resume(cls, blob: bytes | None, source: str) -> "Work":
         """Start afresh if `blob` is missing, damaged or stale: a checkpoint only ever saves time."""
         source = f"{FORMAT} {source}"
-        try:
-            with np.load(io.BytesIO(blob or b""), allow_pickle=False) as saved:
-                notes = Notes.model_validate_json(saved["notes"].tobytes())
-                if notes.source == source:
-                    arrays = saved["track"], saved["levels"], saved["rows"]
-                    return cls(notes, Timeline(*arrays, notes.candidates, notes.pointer))
-        except (ValueError, KeyError, EOFError, OSError, TypeError, zipfile.BadZipFile, zlib.error):
-            pass
+        with suppress(ValueError, KeyError, EOFError, OSError, TypeError, zipfile.BadZipFile, zlib.error):
+            if blob and (work := cls.load(blob)).notes.source == source:
+                return work
         return cls(Notes(source=source))

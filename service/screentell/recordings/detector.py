@@ -18,6 +18,8 @@ TILE = 128
 MARGIN = 16  # a pointer this near a tile's edge is better seen from the next tile
 LARGEST_BATCH = 32
 LOWEST_SCORE = 0.15
+# Until it moves, a cross may well be a plus button, and a dot a round one.
+STILL_TRUST = {Shape.CROSS: 0.5, Shape.TOUCH: 0.4, Shape.RESIZE: 0.75}
 Scores = NDArray[np.float32]
 
 
@@ -62,7 +64,8 @@ class Detector:
         height, width = grey.shape
         stride = TILE - 2 * MARGIN
         xs, ys = (range(TILE // 2, max(side, TILE) + stride - TILE // 2, stride) for side in (width, height))
-        return self.around(grey, [(x, y) for y in ys for x in xs])
+        found = self.around(grey, [(x, y) for y in ys for x in xs])
+        return suppress([one._replace(score=one.score * STILL_TRUST.get(one.shape, 1)) for one in found])
 
     def around(self, grey: Image, centres: Sequence[tuple[float, float]]) -> list[Detection]:
         """Search one tile around each centre. The best detection comes first."""

@@ -1,7 +1,7 @@
 """Names what lies at a point: its own text, the text that goes with it, or its icon."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -15,6 +15,8 @@ from screentell.recordings.video import Image
 REACH = (300, 56)  # how far a label may lie from the point, across and down
 LONGEST = 60
 SHORTCUT = re.compile(r"(ctrl|alt|shift|cmd|strg|meta) ?\+.*|f\d\d?|[⌘⌥⇧].*", re.IGNORECASE)
+CODE = re.compile(r"\w[(\[]\S|[=;{}]")
+ROW_ENDS = {"expand", "collapse", "menu"}
 BULLETS = re.compile(r"[•●∙⬤*·]{2}")
 
 
@@ -29,28 +31,37 @@ class Namer:
 
     def name(self, rgb: Image, x: int, y: int, *, over_text: bool = False, one_word: bool = False) -> Name | None:
         """`over_text` is for an I-beam pointer: the point is in a field or a document, and not on an icon."""
+        if not over_text and (text := self._read_upright(rgb, x, y)):
+            return Name(text)
         patch, x, y = _patch(rgb, x, y)
         grey = ink.grey_of(patch)
         phrases = self._phrases(patch, grey)
         glyph = None if over_text else _glyph_at(grey, x, y)
 
-        under = min((box for box in phrases if _gap(box, x, y) <= 4), key=lambda box: _gap(box, x, y), default=None)
-        if under and (_is_wide(under) or not glyph) and (text := self._read(patch, under)):
-            if over_text and (one_word or len(text) > 32):
+        near = [box for box in phrases if _gap(box, x, y) <= 4]
+        under = min(near, key=lambda box: 4 * _gap(box, x, y) + abs((box[1] + box[3]) / 2 - y), default=None)
+        text = self._read(patch, under, 0.7 if _is_wide(under) or not glyph else 0.93) if under else None
+        if under and text and (len(text) > 1 or not glyph):
+            if over_text and (one_word or len(text) > 32 or CODE.search(text)):
                 text = _word_at(text, (x - under[0]) / (under[2] - under[0]))
             return Name(text)
-        others = [box for box in phrases if box != under]
-        for box in _captions(glyph, others) if glyph else _row_labels(grey, x, y, others):
-            if (text := self._read(patch, box)) and len(text) > 1 and not SHORTCUT.fullmatch(text):
-                return None if over_text and len(text) > 32 else Name(text)
-        if glyph:
-            left, top, right, bottom = glyph
-            icon = self._icons.name([ink.crop(patch, (left - 2, top - 2, right + 2, bottom + 2))])[0]
-            if under and (text := self._read(patch, under, 0.95)) and (len(text) > 1 or (text.isdigit() and not icon)):
-                return Name(text)
-            if icon:
-                return Name(icon, is_icon=True)
-        return None
+        others = [box for box in phrases if box != under or _is_wide(box)]
+        if not glyph:
+            label = self._first_label(patch, _row_labels(grey, x, y, others))
+            return Name(label) if label and not (over_text and len(label) > 32) else None
+
+        if label := self._first_label(patch, _captions(glyph, others)):
+            return Name(label)
+        left, top, right, bottom = glyph
+        icon = self._icons.name([ink.crop(patch, (left - 2, top - 2, right + 2, bottom + 2))])[0]
+        # A drop-down arrow, a grip or a switch ends a row, and goes by the row's text.
+        if icon is None or icon.lower() in ROW_ENDS:
+            before = [box for box in others if box[2] <= left + 4]
+            if label := self._first_label(patch, _row_labels(grey, left - 3, (top + bottom) // 2, before, 0)[:1]):
+                return Name(label)
+        if icon:
+            return Name(icon, is_icon=True)
+        return Name(text) if text and text.isdigit() else None
 
     def field(self, before: Image, after: Image, typed: Box) -> Name | None:
         """A field's name: the hint that the typing replaced, or else a label with a colon just before it."""
@@ -83,6 +94,26 @@ class Namer:
         first_row = [box for box in boxes if box[1] < boxes[0][3] - 4]
         return self._read(rgb, max(first_row, key=lambda box: box[2] - box[0])) if first_row else None
 
+    def _first_label(self, rgb: Image, boxes: list[Box]) -> str | None:
+        labels = (self._read(rgb, box, 0.7 if _is_wide(box) else 0.93) for box in boxes)
+        return next((label for label in labels if label and len(label) > 1 and not SHORTCUT.fullmatch(label)), None)
+
+    def _read_upright(self, rgb: Image, x: int, y: int) -> str | None:
+        """The label of a side tab, which runs up or down the screen."""
+        left, top, right, bottom = ink.clipped((x - 30, y - 130, x + 30, y + 130), rgb)
+        strip = rgb[top:bottom, left:right]
+        marks = _without_rules(ink.edges(ink.grey_of(strip), 36))
+        stats = cv2.connectedComponentsWithStats(cv2.morphologyEx(marks, cv2.MORPH_CLOSE, np.ones((7, 3), np.uint8)))[2]
+        for a, b, width, height, _ in stats[1:].tolist():
+            box = (a - 2, b - 3, a + width + 2, b + height + 3)
+            if 7 <= width <= 26 and height > 2.4 * width and _gap(box, x - left, y - top) <= 8:
+                turned = [np.ascontiguousarray(np.rot90(ink.crop(strip, box), turns)) for turns in (1, 3)]
+                lines = [self._ocr.recognise(line, [(0, 0, line.shape[1], line.shape[0])])[0] for line in turned]
+                best = max(lines, key=lambda line: line.confidence * (len(line.text) > 2))
+                if best.confidence > 0.9 and re.search(r"[^\W\d]{3}", best.text):
+                    return tidy(best.text)
+        return None
+
     def _phrases(self, rgb: Image, grey: Image) -> list[Box]:
         """OCR joins the words of a menu bar or a table row into one line, so lines are cut again at wide gaps."""
         phrases = []
@@ -93,7 +124,8 @@ class Namer:
                 continue
             first, last = max(bands, key=lambda band: marks[band[0] : band[1]].sum())
             columns = marks[first:last].any(axis=0)
-            gap = max(0.8 * min(last - first, 0.72 * (bottom - top)), 6)
+            height = np.clip(last - first, 0.58 * (bottom - top), 0.72 * (bottom - top))
+            gap = max(0.68 * float(height), 6)
             for start, end in ink.runs(columns, gap):
                 if end - start > 2:
                     phrases.append((max(left + start - 3, 0), top, min(left + end + 3, grey.shape[1]), bottom))
@@ -117,7 +149,7 @@ def tidy(text: str) -> str:
 def _patch(rgb: Image, x: int, y: int, reach: tuple[int, int] = REACH) -> tuple[Image, int, int]:
     """The point's surroundings, and the point within them. A small recording is enlarged, as its text is tiny."""
     zoom = 2 if max(rgb.shape) <= 640 else 1
-    across, down = reach[0] / zoom**0.5, reach[1] / zoom**0.5
+    across, down = reach[0], reach[1] / zoom**0.5
     left, top, right, bottom = ink.clipped((x - across, y - down * 0.45, x + across * 0.75, y + down), rgb)
     patch = cv2.resize(rgb[top:bottom, left:right], None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
     return np.asarray(patch, np.uint8), (x - left) * zoom, (y - top) * zoom
@@ -128,7 +160,7 @@ def _gap(box: Box, x: float, y: float) -> float:
 
 
 def _is_wide(box: Box) -> bool:
-    return box[2] - box[0] > 1.45 * (box[3] - box[1])
+    return box[2] - box[0] > 1.35 * (box[3] - box[1])
 
 
 def _word_at(text: str, share: float) -> str:
@@ -137,11 +169,16 @@ def _word_at(text: str, share: float) -> str:
     return min(words, key=lambda word: max(word.start() - position, position - word.end()))[0]
 
 
+def _without_rules(edges: Any) -> Any:
+    marks = edges.view(np.uint8)
+    for long_line in ((1, 57), (45, 1)):
+        marks = cv2.morphologyEx(marks, cv2.MORPH_TOPHAT, np.ones(long_line, np.uint8))
+    return marks
+
+
 def _glyph_at(grey: Image, x: int, y: int) -> Box | None:
     """An icon, a check box or the like: a small, squarish patch of edges at the point."""
-    marks = ink.edges(grey, 36).view(np.uint8)
-    for long_line in ((1, 56), (44, 1)):
-        marks = marks & ~cv2.morphologyEx(marks, cv2.MORPH_OPEN, np.ones(long_line, np.uint8))
+    marks = _without_rules(ink.edges(grey, 36))
     stats = cv2.connectedComponentsWithStats(cv2.morphologyEx(marks, cv2.MORPH_CLOSE, np.ones((4, 4), np.uint8)))[2]
     boxes = [
         (left, top, left + width, top + height)
@@ -174,26 +211,30 @@ def _captions(glyph: Box, phrases: list[Box]) -> list[Box]:
     left, top, right, bottom = glyph
     middle, centre = (top + bottom) / 2, (left + right) / 2
     wide = [box for box in phrases if _is_wide(box)]
-    beside = [box for box in wide if box[1] <= middle <= box[3] and left - 6 <= box[0] <= right + 18]
+    beside = [
+        box
+        for box in wide
+        if box[1] <= middle <= box[3] and left - 12 <= box[0] <= right + max(18, 1.1 * (right - left))
+    ]
     below = [box for box in wide if -6 <= box[1] - bottom <= 16 and abs((box[0] + box[2]) / 2 - centre) < 9]
     return beside + below if right - left < 34 else below + beside
 
 
-def _row_labels(grey: Image, x: int, y: int, phrases: list[Box]) -> list[Box]:
+def _row_labels(grey: Image, x: int, y: int, phrases: list[Box], most_borders: int = 1) -> list[Box]:
     """For a blank part of a row, a button or a field: the nearest text with nothing in between."""
     marks = ink.edges(grey, 20)
     ranked = []
     for box in phrases:
         left, top, right, bottom = box
         off_row = max(top - y, y - bottom, 0)
-        if off_row > 0.6 * (bottom - top) or not (_is_wide(box) or _gap(box, x, y) < 20):
+        if off_row > 0.6 * (bottom - top) or not (_is_wide(box) or _gap(box, x, y) < 60):
             continue
         between = marks[top + 2 : bottom - 2, min(right, x) : max(left, x)]
         borders = len(ink.runs(between.mean(axis=0) > 0.85, 4)) if between.size else 0
         distance = max(left - x, x - right, 0)
         if left > x and (borders or distance > 90):
             continue
-        if borders > 1 or (borders and distance > 190):
+        if borders > most_borders or (borders and distance > 190):
             continue
         ranked.append((distance * (2.5 if left > x else 1) / 12 + 6 * borders + off_row * 2.5, box))
     return [box for _, box in sorted(ranked)[:2]]

@@ -15,6 +15,7 @@ from screentell.schema.narration import ActionType, Direction
 
 Odds = NDArray[np.float32]
 Point = tuple[int, int]
+Span = tuple[ActionType, int, int, float]  # the kind, the first and last step, and the confidence
 
 # The model's columns: first what is going on (idle, then STATES), then each Mark. A tap is a left click by a finger.
 STATES = [
@@ -41,7 +42,7 @@ class Mark(IntEnum):
 COLUMNS = Mark.TOUCH + 1
 SWITCHING = 0.8  # the cost of a change of state, in nats
 EAGERNESS = 1.6  # how much likelier than the model says an action is taken to be
-LOWEST_CONFIDENCE = {ActionType.KEY: 0.6, ActionType.TYPE: 0.5, ActionType.DRAG: 0.5}
+LOWEST_CONFIDENCE = {ActionType.KEY: 0.6, ActionType.TYPE: 0.5, ActionType.DRAG: 0.5, ActionType.SCROLL: 0.6}
 LONGEST_TYPING_PAUSE = RATE
 
 
@@ -61,7 +62,9 @@ class Event:
 
 
 def find_events(odds: Odds, track: Track) -> list[Event]:
-    spans = _spans(odds)
+    # The narrator reports only what left a trace.
+    spans = [span for span in _spans(odds) if _leaves_trace(track[max(span[1] - 2, 0) : span[2] + RATE // 2])]
+    spans = _one_per_touch(spans, odds)
     events: list[Event] = []
     for index, (kind, first, last, confidence) in enumerate(spans):
         floor = events[-1].end if events else 0
@@ -79,7 +82,9 @@ def find_events(odds: Odds, track: Track) -> list[Event]:
         # A drag that goes nowhere is a slow click.
         if event.point and event.point2 and np.hypot(*np.subtract(event.point, event.point2)) < 5 and end - start < 8:
             event = place(ActionType.LEFT_CLICK, start, end, before, after, confidence, track, touch)
-        events.append(event)
+        # With no place at all, a "tap" is only the screen changing, and one is not much use to a listener.
+        if event.point or kind not in CLICKS:
+            events.append(event)
     return events
 
 
@@ -90,16 +95,18 @@ def place(
     point = None if kind in (ActionType.TYPE, ActionType.KEY) else _point(track, start, 1, touch)
     point2 = _point(track, end, -1, touch) if kind == ActionType.DRAG else None
     direction = _direction(track[max(start - 1, 0) : end + 3]) if kind == ActionType.SCROLL else None
+    if kind == ActionType.LONG_PRESS and not touch:
+        kind = ActionType.LEFT_CLICK
     if touch and kind in (ActionType.LEFT_CLICK, ActionType.RIGHT_CLICK):
         kind = ActionType.TAP
     return Event(kind, start, end, before, after, confidence, point, point2, direction)
 
 
-def _spans(odds: Odds) -> list[tuple[ActionType, int, int, float]]:
+def _spans(odds: Odds) -> list[Span]:
     """Runs of steps in one state. Clicks of all kinds count as one state, so that doubt about the kind loses none."""
     clicks = odds[:, 1 : 1 + len(CLICKS)]
     merged = np.column_stack([odds[:, 0] / EAGERNESS, clicks.sum(axis=1), odds[:, 1 + len(CLICKS) : Mark.START]])
-    spans: list[tuple[ActionType, int, int, float]] = []
+    spans: list[Span] = []
     first = 0
     for state, run in groupby(_smoothest(np.log(merged + 1e-3))):
         last = first + len(list(run)) - 1
@@ -120,6 +127,21 @@ def _spans(odds: Odds) -> list[tuple[ActionType, int, int, float]]:
                 spans.append((kind, first, last, confidence))
         first = last + 1
     return spans
+
+
+def _one_per_touch(spans: list[Span], odds: Odds) -> list[Span]:
+    """A finger needs time to lift and land, so of two touches with none between them only the plainer is real."""
+    kept: list[Span] = []
+    for span in spans:
+        if kept and odds[span[1], Mark.TOUCH] > 0.5 and span[1] - kept[-1][2] <= 4 and span[0] != ActionType.TYPE:
+            kept[-1] = max(kept[-1], span, key=lambda one: (one[2] - one[1] + 1) * one[3])
+        else:
+            kept.append(span)
+    return kept
+
+
+def _leaves_trace(track: Track) -> bool:
+    return bool(track["changed"].any() or np.ptp(track["shape"]))
 
 
 def _split_clicks(odds: Odds, first: int, last: int) -> list[tuple[int, int]]:
@@ -163,8 +185,8 @@ def _point(track: Track, step: int, onwards: int, touch: bool) -> Point | None:
             return round(row["x"]), round(row["y"])
     if not touch and not np.isnan(track[step]["x"]):
         return round(track[step]["x"]), round(track[step]["y"])
-    for row in nearby:
-        if 0 < row["changed"] < row["width"] * row["height"] / 4:
+    for row in track[max(step - 2, 0) : step + 9] if onwards > 0 else nearby:
+        if 160 * row["reduction"] ** 2 <= row["changed"] < row["width"] * row["height"] / 6:
             return round(row["focus"][0]), round(row["focus"][1])
     return None
 

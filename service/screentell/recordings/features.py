@@ -167,7 +167,7 @@ def _count(flags: Image) -> Any:
     return cv2.calcHist([flags], [0], None, [256], [0, 256]).ravel() @ _BITS if flags.size else np.zeros(8)
 
 
-def _blobs(mask: Image) -> Any:
+def _blobs(mask: Any) -> Any:
     """Left, top, width, height and area of each patch of change."""
     joined = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     return cv2.connectedComponentsWithStats(joined)[2][1:]
@@ -192,7 +192,7 @@ def _describe_blob(blob: Any, x: int, y: int) -> Any:
     return np.array([*_log(edges), *shape, *corner, np.exp(-(down + gap) / 3)])
 
 
-def _crop(mask: Image, x: int, y: int) -> Any:
+def _crop(mask: Any, x: int, y: int) -> Any:
     sums = cv2.integral(np.minimum(mask, 1))
     ys, xs = np.clip(CROP_LINES + y, 0, mask.shape[0]), np.clip(CROP_LINES + x, 0, mask.shape[1])
     counts = np.diff(np.diff(sums[np.ix_(ys, xs)], axis=0), axis=1)

@@ -49,6 +49,10 @@ def reduction_for(size: tuple[int, int]) -> int:
 class Observer:
     """Looks at one step after another. A new one may take over from another's `candidates`."""
 
+    _frame: Frame
+    _changes: ChangeFinder
+    _search: Search
+
     def __init__(self, detector: Detector, step: int, frame: Frame, known: Sequence[Candidate] | None = None) -> None:
         self._detector = detector
         self._begin(step, frame, known)

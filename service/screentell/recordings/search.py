@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
-from screentell.recordings.changes import CELL, FAINT, MEDIUM
+from screentell.recordings.changes import ADVANCING, CELL, FAINT, MEDIUM, RESTORED
 from screentell.recordings.detector import MARGIN, TILE, Detection, Detector
 from screentell.recordings.shapes import Shape
 from screentell.recordings.video import Image
@@ -61,6 +61,8 @@ class Search:
             budget -= len(centres)
         if settled:
             self._unsearched[:] = False
+        elif flags is not None and not found and self._leader not in standing:
+            found = _guess(flags)
         self._admit(sorted(found, key=lambda detection: -detection.score), standing, disturbed, step)
         return self.candidates
 
@@ -117,6 +119,21 @@ def _is_disturbed(detection: Detection, flags: Image) -> bool:
     left, top, right, bottom = (max(0, int(edge / CELL)) for edge in detection.box())
     under = flags[top : bottom + 1, left : right + 1]
     return bool((under & (FAINT if detection.shape == Shape.TOUCH else MEDIUM)).any())
+
+
+def _guess(flags: Image) -> list[Detection]:
+    """Programs draw cursors and touch marks of their own. With no pointer in sight, a lone new blob may be one."""
+    fresh = ((flags & (MEDIUM | RESTORED)) == MEDIUM).view(np.uint8)
+    if not 8 <= cv2.countNonZero(fresh) <= 500:
+        return []
+    blobs = cv2.connectedComponentsWithStats(cv2.morphologyEx(fresh, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)))[2][1:]
+    left, top, width, height, area = blobs[blobs[:, 4].argmax()].tolist()
+    squarish = 5 <= min(width, height) <= max(width, height) <= min(18, 1.5 * min(width, height))
+    typing = height < 8 and np.count_nonzero(flags[top : top + height, left : left + width] & ADVANCING) > area / 3
+    if not squarish or typing or area < blobs[:, 4].sum() / 2:
+        return []
+    shape, score = (Shape.TOUCH, 0.58) if flags.shape[0] > 1.5 * flags.shape[1] else (Shape.CROSS, 0.36)
+    return [Detection((left + width / 2) * CELL, (top + height / 2) * CELL, max(width, height) * CELL, shape, score)]
 
 
 def _isolated(blocks: Any) -> Any:

@@ -46,7 +46,7 @@ class Timeline:
 
     @property
     def odds(self) -> Odds:
-        return self.levels / np.float32(255)
+        return np.divide(self.levels, 255, dtype=np.float32)
 
     def read(self, observations: Iterable[Observation]) -> Iterator[None]:
         """Extend the track and `rows`, pausing after each chapter."""

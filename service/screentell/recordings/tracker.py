@@ -13,7 +13,9 @@ from screentell.recordings.shapes import Shape
 
 HINDSIGHT = 45  # steps
 HIDDEN = -1
-APPEARING = 0.9
+PHONE_SHAPES = (Shape.TOUCH, Shape.ARROW)
+APPEARING = 1.4
+TOUCHING = 0.8  # a tap may be one frame long, so a dot needs less proof than a pointer
 ABANDONING = 3.0  # leaving a candidate that is still on screen
 
 
@@ -23,6 +25,12 @@ def follow(
     """Each observation with its pointer, a few seconds behind the input."""
     waiting: list[Observation] = []
     for observation in observations:
+        width, height = observation.size
+        if height > 1.5 * width:  # a phone's icons often pass for the rarer shapes, which it never shows
+            likely = [
+                c for c in observation.candidates if c.detection.shape in PHONE_SHAPES or c.detection.score > 0.72
+            ]
+            observation = observation._replace(candidates=likely)
         waiting.append(observation)
         if len(waiting) == 2 * HINDSIGHT:
             path = best_path([(seen.step, seen.candidates) for seen in waiting], previous)[:HINDSIGHT]
@@ -72,7 +80,9 @@ def _cost(before: Candidate | None, after: Candidate | None, before_remains: boo
     if after is None:
         return 0 if before is None else ABANDONING if before_remains else 0.2
     if before is None:
-        return 0.3 if step == 0 else APPEARING if after.seen_at == step else ABANDONING
+        if after.seen_at == step:
+            return TOUCHING if after.detection.shape == Shape.TOUCH else APPEARING
+        return 0.3 if step == 0 else ABANDONING
     if before.number == after.number:
         return 0
     distance = math.dist(before.detection[:2], after.detection[:2])

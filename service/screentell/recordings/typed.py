@@ -66,6 +66,9 @@ def read_typed(ocr: Ocr, samples: Sequence[Sample]) -> Typed | None:
     text = _read(ocr, after[:, left:right])
     if BULLETS.search(text) or re.match(r"[•●∙⬤·]", text):
         return Typed(box, None, masked=True)
+    if ink.ink(before[:, left:right]).any(axis=0).sum() > height:
+        around = np.s_[:, max(whole_left, left - 4 * height, 0) : right + 4 * height]
+        text = _inserted(_read(ocr, before[around]), _read(ocr, after[around])) or text
     if re.fullmatch(r"[\d .-]+", text) and MASK in mask_cards(_read(ocr, whole)):
         return Typed(box, MASK)
     # A lone letter may be the one that a phone shows for a moment before it turns into a dot.
@@ -152,6 +155,14 @@ def _extent(before: Image, after: Image, line: list[_Patch], height: int) -> tup
         if len(caret):
             right = max(left - 1, 0) + tail + int(caret[0])
     return max(left - 1, 0), max(right, left + 2)
+
+
+def _inserted(old: str, new: str) -> str | None:
+    """What was put into the middle of a line, if the line's old start and old remainder both still show."""
+    kept = next((index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), len(old))
+    remainder = old[kept + 1 : kept + 7]  # the caret spoils the letter that it touches
+    resumes = new.find(remainder, kept + 2) if len(remainder) >= 3 else -1
+    return new[kept : resumes - 1].strip("| ") if resumes > 0 else None
 
 
 def _read(ocr: Ocr, grey: Image) -> str:

@@ -57,7 +57,7 @@ class Frame:
         if picture.format.name not in ("yuv420p", "yuv422p", "yuv444p", "yuvj420p", "yuvj444p", "nv12"):
             return np.asarray(cv2.cvtColor(self.rgb(), cv2.COLOR_RGB2GRAY), np.uint8)
         # The first plane is already the grey picture.
-        plane = picture.planes[0]
+        plane: Any = picture.planes[0]
         luma = np.frombuffer(plane, np.uint8, plane.line_size * plane.height).reshape(plane.height, -1)
         return self._upright(luma[:, : picture.width])
 
@@ -148,8 +148,9 @@ class Video:
         if stream.codec_context is None or stream.codec_context.codec.canonical_name not in CODECS:
             raise _invalid("The video's codec is not supported. Use H.264, HEVC, VP8, VP9, AV1 or GIF.")
         stream.codec_context.options = {"max_pixels": str(_padded(self._options.max_recording_pixels))}
-        # Jobs run side by side, and each decoding thread would hold frames of its own.
-        stream.codec_context.thread_count = 1
+        # Two threads keep decoding ahead of the analysis. Each further one would hold frames of its own.
+        stream.codec_context.thread_type = "AUTO"
+        stream.codec_context.thread_count = min(self._options.threads or 2, 2)
         return stream
 
     def _check_header(self) -> VideoInfo:

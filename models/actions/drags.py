@@ -1,0 +1,79 @@
+"""The ways in which a simulated user drags: drawing, moving, carrying, sliding, splitting, panning and selecting."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import cv2
+import numpy as np
+
+from models.actions.stage import pasting, shading
+from screentell.recordings.ink import crop
+from screentell.recordings.shapes import Shape
+from screentell.recordings.video import Image
+
+if TYPE_CHECKING:
+    from models.actions.sketches import Sketch
+
+
+def drag(user: "Sketch") -> None:
+    rng, stage = user.rng, user.stage
+    style = rng.choice(
+        ["box", "box", "line", "pen", "object", "ghost", "ghost", "carry", "slider", "split", "pan", "select"]
+    )
+    cell = user.approach(user.side if style in ("ghost", "carry", "slider") else user.main)
+    select_first = rng.random() < 0.5
+    (x, y), tone, weight = map(int, stage.at), rng.choice([0, 128, 255]), rng.randint(1, 3)
+    reach = rng.randint(12, 110)
+    grabbed = crop(stage.base, (x - reach, y - reach, x + reach, y + reach) if style == "object" else cell).copy()
+    filled, trail = rng.random() < 0.5, [(x, y)]
+
+    def draw(u: int, v: int, picture: Image) -> None:
+        box = (min(x, u), min(y, v), max(x, u), max(y, v))
+        if style == "box":
+            shading(box, 60 * filled)(picture)
+            cv2.rectangle(picture, (x, y), (u, v), (tone,), weight)
+        elif style in ("line", "pen"):
+            cv2.polylines(
+                picture, [np.array(trail if style == "pen" else [(x, y), (u, v)], np.int32)], False, (tone,), weight
+            )
+        elif style in ("object", "ghost"):
+            pasting(grabbed, u - grabbed.shape[1] / 2, v - grabbed.shape[0] / 2, 1 if filled else 0.6)(picture)
+        elif style == "slider":
+            cv2.circle(picture, (u, y), 7, (tone,), -1)
+        elif style == "select":
+            shading((box[0], box[1] - 9, box[2], box[3] + 9), 80)(picture)
+        elif style == "split" and not filled:
+            shading((u - 2, 44, u + 2, stage.height), 120)(picture)
+        elif style != "carry":
+            area = crop(picture, user.main.box)
+            area[:] = np.roll(area, (0 if style == "split" else v - y, u - x), (0, 1))
+
+    def follow() -> None:
+        if (point := (round(stage.at[0]), round(stage.at[1]))) != trail[-1]:
+            trail.append(point)
+            stage.layers["drag"] = partial(draw, *point)
+            if style == "carry":
+                stage.shape = Shape.HAND if user.side.shape == Shape.ARROW and filled else Shape.CROSS
+
+    stage.shape = Shape.RESIZE if style == "split" else None
+    user.pause(0.15 * (style == "split"))
+    with user.labelled("drag") as label:
+        stage.held = True
+        if style in ("ghost", "carry") and select_first:
+            user.select(user.side, cell)
+        user.pause(0.1)
+        for _ in range(rng.choice([1, 1, 1, 2, 3])):
+            across = (
+                rng.uniform(120, 450) if style in ("ghost", "carry") else rng.choice([-1, 1]) * rng.uniform(25, 240)
+            )
+            down = rng.gauss(0, 6 if style in ("slider", "split") or rng.random() < 0.2 else 90)
+            user.move((x + across, y + down), rng.uniform(1, 3), follow)
+            user.pause(0.08)
+        user.pause(0.1)
+        label["x2"], label["y2"] = stage.at
+    stage.held, stage.released_at, stage.shape = False, stage.time, None
+    painter = stage.layers.pop("drag", None)
+    if style in ("ghost", "carry") or (style == "split" and not filled):
+        user.soon(user.redraw)
+    elif painter:
+        stage.paint(painter)
