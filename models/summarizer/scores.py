@@ -9,8 +9,8 @@ import numpy as np
 
 Gram = tuple[str, ...]
 
-# The CIDEr from which one summary counts as right, for the purpose of confidence.
-RIGHT = 40
+# The CIDEr from which one summary counts as right, for confidence. It is about what one label scores against the rest.
+RIGHT = 70
 
 
 def words(text: str) -> list[str]:

@@ -20,6 +20,7 @@ from models.summarizer.corpus import Corpus
 from models.summarizer.datasets import Example
 from models.summarizer.network import DECODER_LAYERS, HEAD_SIZE, HEADS, WIDTH, DecoderStep, Encoder, Network
 from models.summarizer.scores import RIGHT, Cider, words
+from models.summarizer.synthesis import Scenarios
 from screentell.inference.runtime import Runtime
 from screentell.schema.options import Options
 from screentell.schema.summary import Style
@@ -158,8 +159,22 @@ def lexicon_of(corpus: Corpus) -> Lexicon:
         rarity={word: round(math.log(len(groups) / count), 2) for word, count in sorted(uses.items()) if count > 1},
         rarest=round(math.log(len(groups)), 2),
         descriptive=sorted(descriptive),
+        cues=_cues(corpus.scenarios),
         spellings=dict(sorted(spellings.items())),
     )
+
+
+def _cues(scenarios: Scenarios) -> dict[str, list[str]]:
+    """What gives each kind of app away. Words that many kinds show, or that name many kinds, tell nothing."""
+    names = [set(words(" ".join(app[0]))) for app in scenarios.apps]
+    shown = [phrasing.stems(" ".join(item for cell in app for item in cell)) for app in scenarios.apps]
+    naming, showing = (Counter(word for group in groups for word in group) for groups in (names, shown))
+    cues: dict[str, set[str]] = defaultdict(set)
+    for group, stems in zip(names, shown, strict=True):
+        for name in group:
+            if naming[name] <= 3:
+                cues[name] |= {stem for stem in stems if showing[stem] <= 5 and len(stem) > 2 and stem.isalpha()}
+    return {name: sorted(stems) for name, stems in sorted(cues.items())}
 
 
 def _tuned(writer: Writer, lexicon: Lexicon, examples: list[Example], style: Style) -> Tuning:

@@ -18,7 +18,7 @@ from screentell.schema.summary import Style
 
 # Made-up screens first, to mend the pruned decoder.
 TRUNK = Phase(700, {"unseen": 0.45, "scenarios": 0.37, Style.SCREEN2WORDS: 0.12, Style.PLAIN: 0.06}, (4e-3, 3e-3))
-# Then mostly real ones, which are few and soon learnt by heart. Each branch overfits in its own way, so their mean ships.
+# Then mostly real ones, which are few and soon learnt by heart. Branches overfit differently, so their mean ships.
 BRANCHES = [
     Phase(800, {"unseen": 0.12, "scenarios": 0.24, Style.SCREEN2WORDS: 0.34, Style.PLAIN: 0.3}, (3e-3, 5e-4)),
     Phase(550, {"unseen": 0.15, "scenarios": 0.15, Style.SCREEN2WORDS: 0.25, Style.PLAIN: 0.45}, (3.5e-3, 3e-4), 0.7),

@@ -105,11 +105,19 @@ def test_a_screen_of_icons_is_told_by_their_names(summarize):
         "list of tunnels and tunnels",
         "list of tunnels with a",
         "list of tunnels with a share button",
+        "list of tunnels in a weather app",
         "list of 0 tunnels",
+        "list of a tunnels",
     ],
 )
 def test_a_wording_that_invents_or_stumbles_is_passed_over(likelier):
-    lexicon = Lexicon(rarity={}, rarest=9, descriptive=["list", "share", "button"], spellings={"vpn": "VPN"})
+    lexicon = Lexicon(
+        rarity={},
+        rarest=9,
+        descriptive=["list", "share", "button", "weather", "app"],
+        cues={"weather": ["rain", "wind"]},
+        spellings={"vpn": "VPN"},
+    )
     phrasing = Phrasing(lexicon, {Style.PLAIN: Tuning()})
     drafts = [Draft(likelier, -1, 6), Draft("list of vpn tunnels", -5, 6)]
     answers = phrasing.answers(drafts, Screen([Element(Role.TEXT, "Add a vpn tunnel")]), Style.PLAIN)

@@ -61,7 +61,18 @@ def key_elements(screen: Screen) -> list[KeyElement]:
             return 9
         kind = 4 if element.role == Role.FIELD else 3 if element.role in INPUTS | {Role.HEADING} else 1
         pressable = element.role in CONTROLS or element.clickable
-        return kind + 1.5 * pressable + 0.5 * element.drawn + element.selected - 5 * element.aside
+        # OCR knows no roles, but controls have short labels.
+        brief = element.position is None and element.drawn and len(element.label.split()) <= 3
+        wordless = not any(map(str.isalpha, element.label))
+        return (
+            kind
+            + 0.5 * brief
+            - 2 * wordless
+            + 1.5 * pressable
+            + 0.5 * element.drawn
+            + element.selected
+            - 5 * element.aside
+        )
 
     distinct: dict[str, Element] = {}
     for element in screen.elements:

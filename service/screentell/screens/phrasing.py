@@ -16,10 +16,14 @@ from screentell.screens.writer import Draft
 _WORD = re.compile(r"[a-z0-9]+")
 _SHOWN = re.compile(r"[A-Za-z0-9]+")
 _JOINERS = frozenset({"a", "an", "and", "for", "in", "of", "on", "or", "the", "to", "with"})
-_SLIP = re.compile(r"<|\b0\b|•|\ba [aeio]|\ban [bcdgjkpqtvwyz]|\b(\w+) \1\b|\b(?:a|an|and|of|or|the)$")
+_SLIP = re.compile(
+    r"<|\b0\b|•|\ba [aeio]|\ban [bcdgjkpqtvwyz]|\b(\w+) \1\b|\b(?:a|an|and|of|or|the)$|\ban? (?:\w+ )?\w+[^aisu]s$"
+)
 _CONTROL = re.compile(r"(\w+) (?:button|tab|link|field)s?\b")
+_APP = re.compile(r"(\w+) app\b")
 _LAST_CLAUSE = re.compile(r" (?:with|and|or|[io][nf] an?) (?!.* (?:with|and|or|[io][nf] an?) ).*")
 _ANSWERS = 4
+_CUES_NEEDED = 2
 
 
 class Lexicon(BaseModel):
@@ -30,6 +34,8 @@ class Lexicon(BaseModel):
     rarest: float
     # Words that describe a screen rather than quote it, such as "list" and "empty".
     descriptive: list[str]
+    # For a word that names a kind of app, such as "weather": the stems that such apps show.
+    cues: dict[str, list[str]] = {}
     spellings: dict[str, str]
 
 
@@ -120,6 +126,9 @@ class Phrasing:
             return False
         if any(name not in _JOINERS and stem(name) not in shown for name in _CONTROL.findall(text)):
             return False
+        cues = self._lexicon.cues
+        if any(kind in cues and len(shown.intersection(cues[kind])) < _CUES_NEEDED for kind in _APP.findall(text)):
+            return False
         return all(word in self._descriptive or stem(word) in shown for word in content)
 
     def _similarity(self, phrases: list[list[str]]) -> NDArray[np.float64]:
@@ -141,5 +150,7 @@ class Phrasing:
         """The model writes in lower case, but a screen reader says "vpn" as a word and "VPN" as letters."""
         seen = _SHOWN.findall(screen_text(screen))
         spellings = {word.lower(): word for word in seen if word.lower() not in self._lexicon.rarity}
+        # A long word in capitals is a heading's style, not an acronym.
+        spellings = {word: form for word, form in spellings.items() if len(form) <= 4 or not form.isupper()}
         spellings |= self._lexicon.spellings
         return _WORD.sub(lambda match: spellings.get(match[0], match[0]), text)

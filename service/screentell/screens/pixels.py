@@ -50,6 +50,9 @@ def look(ink: Ink, fields: list[Rect], ocr: Ocr, icons: Icons) -> Sight:
     illegible = len(wide) >= 2 and sum(line.confidence < 0.85 for line in wide) > len(wide) / 2
 
     keyboard = _keyboard(lines, picture)
+    if illegible:
+        # OCR turns a script that it does not know into likely-looking Latin letters.
+        lines = [line for line in lines if line.confidence >= 0.97]
     lines = [line for line in lines if _is_text(line) and not (keyboard and line.box[3] > keyboard[1])]
     elements = [Element(Role.TEXT, line.text, line.box, drawn=True) for line in lines]
     taken = [*(box for box in found if _length(box) > 1.5), *(line.box for line in lines), *fields[:500]]

@@ -24,7 +24,7 @@ from screentell.screens.writer import Draft, Writer
 
 __all__ = ["NeedsOcr", "Summarizer"]
 
-LOW_CONFIDENCE = 0.4
+LOW_CONFIDENCE = 0.5
 _QUOTED_CONFIDENCE = 0.2
 _log = logging.getLogger(__name__)
 
@@ -109,7 +109,7 @@ class Summarizer:
         screen, warnings = work.screen, list(work.screen.warnings)
         answers = self._phrasing.answers(drafts, screen, work.style)
         if _is_foreign(screen):
-            message = "The screen's script is one that the model cannot read, so the summary only quotes the screen."
+            message = "The text is too small, or in a script that the model cannot read, so it is only quoted."
             warnings.append(Notice(code="unsupported_language", message=message))
         best, *others = answers or [_quotation(screen)]
         if not answers and not best.confidence:

@@ -226,7 +226,7 @@ class _Scene:
             below = boxes[under & worded][:400]
             overlap = np.minimum(own[:, None, 2:], below[:, 2:]) - np.maximum(own[:, None, :2], below[:, :2])
             smaller = np.minimum(own[:, None, 2:] - own[:, None, :2], below[:, 2:] - below[:, :2])
-            clashes = int((overlap > 0.4 * smaller).all(2).any(1).sum())
+            clashes = int((overlap > 0.15 * smaller).all(2).any(1).sum())
             # A toast clashes too, but fills little of the clear layer that it floats in.
             is_page = clashes >= 2 and np.ptp(own[:, 1::2]) > 0.25 * rects.size(box)[1]
             if is_page or self.nodes[index].role in (Role.TOOLBAR, Role.KEYBOARD):
