@@ -24,8 +24,6 @@ def _named(user: User, name: str) -> Element:
 def script(user: User) -> None:
     page = next(element for _ in range(40) for element in user.find("document") if element.kind == "document")
     left, top, width, height = page.box
-    user.click(_named(user, "notes.txt"), "left_click")
-    time.sleep(0.8)
     user.hand.reach((left + width * 0.6, top + height * 0.5))
     time.sleep(0.4)
     with user.labelled("scroll", direction="down"):
@@ -33,19 +31,27 @@ def script(user: User) -> None:
             user.hand.wheel(down=True)
             time.sleep(0.07)
     time.sleep(1)
-    user.click(replace(page, kind="item", box=(left + width // 2, top + 60, 40, 40)), "right_click")
-    time.sleep(0.8)
-    user.actions[-1]["left_popup"] = True
-    user.click(_named(user, "Select All"), "left_click")
-    time.sleep(0.8)
     user.click(_named(user, "Search"), "left_click")
     time.sleep(0.8)
     user.click(_named(user, "Find and Replace..."), "left_click")
-    time.sleep(1.5)
+    time.sleep(1)
+    # The walk does not enter combo boxes, so the field is placed from the button.
+    close = _named(user, "Close").box
+    user.click(Element("field", "", (close[0] - 110, close[1] - 174, 60, 12)), "left_click")
+    user.hand.reach((user.hand.at[0] + 40, user.hand.at[1] + 34))
+    time.sleep(0.4)
     with user.labelled("type", x=None, y=None, text="budget"):
-        user.hand.type("budget")
+        for letter in "budget":
+            user.hand.key(letter)
+            user.hand.pause(0.14, 0.25)
     time.sleep(1)
     user.click(_named(user, "Close"), "left_click")
+    time.sleep(0.6)
+    user.click(replace(page, kind="item", box=(left + width - 340, top + 60, 40, 40)), "right_click")
+    time.sleep(0.8)
+    user.actions[-1]["left_popup"] = True
+    time.sleep(0.4)
+    user.click(_named(user, "Select All"), "left_click")
 
 
 def main() -> None:

@@ -89,12 +89,12 @@ class Captioner:
         scale = int(track["reduction"][event.start])
         steps = [step for step in _typing_steps(event) if frames[step].size == frames[event.start].size]
         samples = [Sample(_shrunk(frames[step].grey(), scale), pointer_at(track[step], scale)) for step in steps]
-        typed = read_typed(self._ocr, samples)
+        typed = read_typed(self._ocr, samples, sum(step < event.before for step in steps))
         if typed is None:
             return None, False
         left, top, _, bottom = typed.box
         action.x, action.y = left * scale, (top + bottom) // 2 * scale
-        name = self._namer.field(_picture(frames[steps[0]], scale), _picture(frames[steps[-1]], scale), typed.box)
+        name = self._namer.field(_picture(frames[event.before], scale), _picture(frames[steps[-1]], scale), typed.box)
         secret = typed.masked or bool(name and SECRET_FIELD.search(name.text))
         action.text = None if secret else typed.text
         return name, secret
@@ -138,9 +138,8 @@ def hide_split_cards(actions: list[Action]) -> None:
 
 def _typing_steps(event: Event) -> list[int]:
     last = max(event.end, min(event.after, event.end + 3))
-    return sorted(
-        {event.before, event.after, *np.linspace(event.start, last, TYPING_SAMPLES).round().astype(int).tolist()}
-    )
+    early = [max(event.before - back, 0) for back in (0, 2, 4, 7)]
+    return sorted({*early, event.after, *np.linspace(event.start, last, TYPING_SAMPLES).round().astype(int).tolist()})
 
 
 def _clear_steps(event: Event, track: Track) -> list[int]:

@@ -42,7 +42,8 @@ class Mark(IntEnum):
 COLUMNS = Mark.TOUCH + 1
 SWITCHING = 0.8  # the cost of a change of state, in nats
 EAGERNESS = 1.6  # how much likelier than the model says an action is taken to be
-LOWEST_CONFIDENCE = {ActionType.KEY: 0.6, ActionType.TYPE: 0.5, ActionType.DRAG: 0.5, ActionType.SCROLL: 0.6}
+LOWEST_CONFIDENCE = {ActionType.KEY: 0.6, ActionType.TYPE: 0.3, ActionType.DRAG: 0.5, ActionType.SCROLL: 0.6}
+DOUBTFUL_TYPING = 0.5  # below this, typing is reported only if the captioner finds what was typed
 LONGEST_TYPING_PAUSE = RATE
 
 
@@ -64,7 +65,7 @@ class Event:
 def find_events(odds: Odds, track: Track) -> list[Event]:
     # The narrator reports only what left a trace.
     spans = [span for span in _spans(odds) if _leaves_trace(track[max(span[1] - 2, 0) : span[2] + RATE // 2])]
-    spans = _one_per_touch(spans, odds)
+    spans = _whole_drags(_one_per_touch(spans, odds))
     events: list[Event] = []
     for index, (kind, first, last, confidence) in enumerate(spans):
         floor = events[-1].end if events else 0
@@ -95,7 +96,7 @@ def place(
     point = None if kind in (ActionType.TYPE, ActionType.KEY) else _point(track, start, 1, touch)
     point2 = _point(track, end, -1, touch) if kind == ActionType.DRAG else None
     direction = _direction(track[max(start - 1, 0) : end + 3]) if kind == ActionType.SCROLL else None
-    if kind == ActionType.LONG_PRESS and not touch:
+    if kind == ActionType.LONG_PRESS and (not touch or end - start < 4):
         kind = ActionType.LEFT_CLICK
     if touch and kind in (ActionType.LEFT_CLICK, ActionType.RIGHT_CLICK):
         kind = ActionType.TAP
@@ -137,6 +138,16 @@ def _one_per_touch(spans: list[Span], odds: Odds) -> list[Span]:
             kept[-1] = max(kept[-1], span, key=lambda one: (one[2] - one[1] + 1) * one[3])
         else:
             kept.append(span)
+    return kept
+
+
+def _whole_drags(spans: list[Span]) -> list[Span]:
+    """Nobody clicks and starts a drag within a third of a second. That click was the drag's press."""
+    kept: list[Span] = []
+    for kind, first, last, confidence in spans:
+        if kind == ActionType.DRAG and kept and kept[-1][0] == ActionType.LEFT_CLICK and first - kept[-1][2] <= 3:
+            first = kept.pop()[1]
+        kept.append((kind, first, last, confidence))
     return kept
 
 

@@ -33,6 +33,8 @@ def edges(grey: Image, contrast: int = 28) -> Any:
 
 def ink(grey: Image) -> Any:
     """The pixels of one line of text that stand out from its background, less any underline or border."""
+    if not grey.size:
+        return np.zeros(grey.shape, bool)
     distance = np.abs(grey.astype(np.int16) - np.median(grey, axis=1, keepdims=True).clip(*_background_range(grey)))
     marks = distance > max(24, 0.35 * float(np.percentile(distance, 99.5)))
     if grey.shape[1] > 2 * grey.shape[0]:

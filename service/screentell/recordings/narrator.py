@@ -14,14 +14,14 @@ from screentell.inference.runtime import Runtime
 from screentell.recordings.captioner import Caption, Captioner, Frames, gather, hide_split_cards
 from screentell.recordings.checkpoint import Notes, Work
 from screentell.recordings.detector import TILE, Detector
-from screentell.recordings.events import Event, find_events
+from screentell.recordings.events import DOUBTFUL_TYPING, Event, find_events
 from screentell.recordings.observer import CHAPTER, RATE, observe, steps
 from screentell.recordings.timeline import TemporalModel
 from screentell.recordings.track import Track
 from screentell.recordings.video import Frame, Video
 from screentell.recordings.vlm import CaptionerError, VlmCaptioner
 from screentell.schema.common import ModelInfo, Notice
-from screentell.schema.narration import ActionType, Narration
+from screentell.schema.narration import Action, ActionType, Narration
 
 FIRST_PASS_SHARE = 0.6
 MOST_VLM_FAILURES = 3  # in a row, before it is left alone for the rest of the recording
@@ -75,7 +75,7 @@ class Narrator:
             duration_s=round(work.notes.duration_s or 0, 3),
             width=int(first["width"]),
             height=int(first["height"]),
-            actions=work.notes.actions,
+            actions=[action for action in work.notes.actions if not _is_unproven(action)],
             warnings=work.notes.warnings,
             model=self.info,
             timings_ms={stage: round(seconds * 1000, 1) for stage, seconds in timings.items()},
@@ -163,6 +163,10 @@ class _Reporter:
         if self._on_checkpoint and (count == 0 or count >= 1.1 * self._saved_count):
             self._saved_count = count
             self._on_checkpoint(self._work.dump())
+
+
+def _is_unproven(action: Action) -> bool:
+    return action.type == ActionType.TYPE and action.confidence < DOUBTFUL_TYPING and not action.text
 
 
 def _fingerprint(file: IO[bytes]) -> str:

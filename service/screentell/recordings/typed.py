@@ -39,9 +39,14 @@ class _Patch(NamedTuple):
     bottom: int
 
 
-def read_typed(ocr: Ocr, samples: Sequence[Sample]) -> Typed | None:
-    """`samples` run from before the first letter to after the last."""
-    line = _typed_line(_patches(samples))
+def read_typed(ocr: Ocr, samples: Sequence[Sample], early: int = 0) -> Typed | None:
+    """`samples` run from before the first letter to after the last.
+
+    The first letter is easily missed, so `early` samples come before the typing's supposed start. Only a change as
+    small as a letter counts in them.
+    """
+    patches = [p for p in _patches(samples) if p.sample > early or 3 < p.right - p.left < 1.5 * (p.bottom - p.top)]
+    line = _typed_line(patches)
     if not line:
         return None
     top, bottom = (int(np.percentile([patch[edge] for patch in line], share)) for edge, share in ((2, 30), (4, 70)))
@@ -52,7 +57,7 @@ def read_typed(ocr: Ocr, samples: Sequence[Sample]) -> Typed | None:
         patch.sample for patch in line if patch.left >= furthest - 1.5 * height or line[-1].left < line[0].left - height
     )
     band = (0, top - 3, samples[0].grey.shape[1], bottom + 3)
-    before, after = ink.crop(samples[0].grey, band), _uncovered(samples, last, band)
+    before, after = ink.crop(samples[min(early, line[0].sample - 1)].grey, band), _uncovered(samples, last, band)
     left, right = _extent(before, after, [patch for patch in line if patch.sample <= last], height)
     box = (left, top, right, bottom)
 
@@ -61,13 +66,15 @@ def read_typed(ocr: Ocr, samples: Sequence[Sample]) -> Typed | None:
         (a for a, b in ink.runs(ink.ink(after).any(axis=0), height) if a <= left + height and b > left), left
     )
     whole = after[:, max(min(whole_left, left), left - 12 * height) : right]
-    if ink.is_masked(after[:, left:right]) or ink.is_masked(after[:, max(whole_left, left - 2 * height, 0) : right]):
+    if ink.is_masked(after[:, left:right]) or ink.is_masked(
+        after[:, max(min(whole_left, left), left - 2 * height, 0) : right]
+    ):
         return Typed(box, None, masked=True)
     text = _read(ocr, after[:, left:right])
     if BULLETS.search(text) or re.match(r"[•●∙⬤·]", text):
         return Typed(box, None, masked=True)
     if ink.ink(before[:, left:right]).any(axis=0).sum() > height:
-        around = np.s_[:, max(whole_left, left - 4 * height, 0) : right + 4 * height]
+        around = np.s_[:, max(min(whole_left, left), left - 4 * height, 0) : right + 4 * height]
         text = _inserted(_read(ocr, before[around]), _read(ocr, after[around])) or text
     if re.fullmatch(r"[\d .-]+", text) and MASK in mask_cards(_read(ocr, whole)):
         return Typed(box, MASK)
@@ -166,6 +173,8 @@ def _inserted(old: str, new: str) -> str | None:
 
 
 def _read(ocr: Ocr, grey: Image) -> str:
+    if not grey.size:
+        return ""
     padded = cv2.copyMakeBorder(grey, 0, 0, 5, 5, cv2.BORDER_CONSTANT, value=[float(np.median(grey))])
     rgb = np.asarray(cv2.cvtColor(padded, cv2.COLOR_GRAY2RGB), np.uint8)
     line = ocr.recognise(rgb, [(0, 0, rgb.shape[1], rgb.shape[0])])[0]
