@@ -1,9 +1,10 @@
-"""Time and peak memory for narrating a 1080p, 30 fps H.264 recording with an action every 3 s, beside decoding alone.
+"""Time and peak memory for narrating a 1080p, 30 fps H.264 recording with an action every 3 s or less.
 
-The collector records one minute of a program, once; longer recordings repeat it. Each run has a process of its own.
+The collector records one take of a program, once, and the recordings repeat it. Each run has a process of its own.
 """
 
 import argparse
+import json
 import random
 import resource
 import subprocess
@@ -20,7 +21,7 @@ from screentell.schema.options import Options
 if TYPE_CHECKING:
     from models.collector.user import User
 
-SECONDS_PER_ACTION = 2.4  # about one in five leaves no trace
+SECONDS_PER_ACTION = 3
 
 
 class Run(NamedTuple):
@@ -30,23 +31,28 @@ class Run(NamedTuple):
     peak_mb: float
 
 
-def _paced(user: "User") -> None:
+def _explore(user: "User") -> None:
     while user.clock() < 58:
         user.take_turn()
-        time.sleep(max(0, min(len(user.actions) * SECONDS_PER_ACTION, 59) - user.clock()))
 
 
 def recording(folder: Path, minutes: int) -> Path:
     minute, path = folder / "minute.mp4", folder / f"{minutes}-minutes.mp4"
     if not minute.exists():
+        from models.collector.labels import visible_labels
         from models.collector.programs import PROGRAMS
         from models.collector.record import record
         from models.collector.variants import Treatment, render
 
         folder.mkdir(parents=True, exist_ok=True)
-        record(PROGRAMS[0], folder / "benchmark", _paced, (1920, 1080))
-        render(folder / "benchmark", minute, Treatment(fps=30, preset="veryfast"), {}, random.Random(0))
-    repeat = ["-stream_loop", str(minutes), "-i", str(minute), "-t", str(minutes * 60), "-c", "copy"]
+        take = folder / "benchmark"
+        if not take.with_suffix(".json").exists():
+            record(PROGRAMS[0], take, _explore, (1920, 1080))
+        log = json.loads(take.with_suffix(".json").read_text())
+        # Played at the speed that gives the wanted rate of actions, before its waits are shortened too.
+        speed = max(1, log["duration_s"] / len(visible_labels(log, False)) / SECONDS_PER_ACTION)
+        render(take, minute, Treatment(fps=30, speed=speed, preset="veryfast"), {}, random.Random(0))
+    repeat = ["-stream_loop", "-1", "-i", str(minute), "-t", str(minutes * 60), "-c", "copy"]
     subprocess.run(["ffmpeg", "-v", "error", "-y", *repeat, str(path)], check=True)
     return path
 

@@ -23,7 +23,7 @@ def test_the_example_is_narrated_as_it_was_logged(example):
     assert not example.warnings
     sentences = [action.narration for action in example.actions]
     assert {"Scroll down", 'Click "Close"'} <= set(sentences)
-    assert sentences[-1].startswith("Right-click") and sentences[-1].endswith("opening a context menu")
+    assert sentences[-2].startswith("Right-click") and sentences[-2].endswith("opening a context menu")
     assert 'Click "Find and Replace...", opening the "Find and Replace" dialog' in sentences
     assert 'Type "budget" into "Replace with"' in sentences
     assert all(a.keyframes.before_s < a.start_s <= a.end_s and a.start_s < a.keyframes.after_s for a in example.actions)
