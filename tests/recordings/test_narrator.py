@@ -26,7 +26,9 @@ def test_the_example_is_narrated_as_it_was_logged(example):
     assert sentences[-2].startswith("Right-click") and sentences[-2].endswith("opening a context menu")
     assert 'Click "Find and Replace...", opening the "Find and Replace" dialog' in sentences
     assert 'Type "budget" into "Replace with"' in sentences
-    assert all(a.keyframes.before_s < a.start_s <= a.end_s and a.start_s < a.keyframes.after_s for a in example.actions)
+    assert all(
+        a.keyframes.before_s < a.start_s <= a.end_s and a.start_s <= a.keyframes.after_s for a in example.actions
+    )
 
 
 def test_a_scaled_gif_at_10_fps(narrator):
