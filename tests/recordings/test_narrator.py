@@ -10,6 +10,7 @@ import pytest
 from models.actions.scoring import Score
 from screentell.recordings.keyframes import GREEN, boxed_keyframes
 from tests.recordings.films import EXAMPLE, LABELS, encode, example_pictures, form, letter_by_letter, marker, typing
+from tests.screens.samples import SIGN_IN, draw
 
 
 def score(narration, labels=LABELS):
@@ -51,6 +52,18 @@ def test_a_dense_screen_gives_points_in_its_own_pixels(narrator):
 @pytest.mark.parametrize("times", [[0], [0, 11.4], np.arange(40) / 10], ids=["one frame", "two frames", "many"])
 def test_a_still_video_has_no_actions(narrator, times):
     assert narrator.narrate(encode((time, form()) for time in times)).actions == []
+
+
+@pytest.mark.parametrize(("codec", "options"), [("mpeg4", {}), ("libx264", {"b": "60k"}), ("libvpx", {"b": "100k"})])
+def test_a_still_picture_that_its_codec_keeps_sharpening_has_no_actions(narrator, codec, options):
+    picture, file = draw(SIGN_IN).resize((432, 768)), io.BytesIO()
+    with av.open(file, "w", format="matroska") as output:
+        stream = output.add_stream(codec, rate=10, options=options)
+        stream.width, stream.height = picture.size
+        for _ in range(40):
+            output.mux(stream.encode(av.VideoFrame.from_image(picture)))
+        output.mux(stream.encode())
+    assert narrator.narrate(file).actions == []
 
 
 def test_a_blinking_caret_and_a_wandering_pointer_are_no_actions(narrator):

@@ -36,6 +36,8 @@ def test_a_page_in_chromium(summarize, page, name):
         return page.locator("body").aria_snapshot()
 
     page.set_content(PAGE)
+    # Chromium cannot take a screenshot until it has drawn a frame.
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     assert SECRET in capture()
     answer = summarize(capture(), page.screenshot())
     assert (answer.source.format, answer.title) == (name, "Sign in")

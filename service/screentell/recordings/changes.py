@@ -90,6 +90,13 @@ class ChangeFinder:
         return Change(flags, shift)
 
 
+def differs(one: Image, other: Image) -> bool:
+    """By more than a codec's ripple, which averages out over a few pixels."""
+    if one.shape != other.shape:
+        return True
+    return bool(cv2.absdiff(cv2.blur(one, (8, 8)), cv2.blur(other, (8, 8))).max() > 24)
+
+
 def _halve(picture: Any) -> Image:
     """Sides are cut to a multiple of the cell first, so that the grids at every size line up."""
     height, width = (side // 2 for side in picture.shape)

@@ -12,6 +12,7 @@ from screentell.inference.icons import Icons
 from screentell.inference.ocr import Ocr
 from screentell.inference.runtime import Runtime
 from screentell.recordings.captioner import Caption, Captioner, Frames, gather, hide_split_cards
+from screentell.recordings.changes import differs
 from screentell.recordings.checkpoint import Notes, Work
 from screentell.recordings.detector import TILE, Detector
 from screentell.recordings.events import DOUBTFUL_TYPING, Event, find_events
@@ -101,6 +102,8 @@ class Narrator:
 
     def _caption(self, file: IO[bytes], work: Work, reporter: "_Reporter") -> None:
         track, notes = work.timeline.track, work.notes
+        # With no moving pointer to go by, a codec sharpening a still picture would pass for a tap.
+        effects_only = not _pointer_moves(track)
         events = _without_resizes(find_events(work.timeline.odds, track), track)[len(notes.actions) :]
         with Video(file, self._options) as video:
 
@@ -109,7 +112,10 @@ class Narrator:
 
             for event, frames in gather(events, track, reporter.watching(steps(video.frames()), share)):
                 caption = self._captioner.caption(event, track, frames)
-                self._reword(caption, event, frames, notes, reporter)
+                if effects_only and not any(differs(frames[event.before].rgb(), f.rgb()) for f in frames.values()):
+                    caption.action.confidence = 0
+                else:
+                    self._reword(caption, event, frames, notes, reporter)
                 notes.actions.append(caption.action)
                 reporter.progress(0)
                 if len(notes.actions) % 10 == 0:
@@ -166,7 +172,13 @@ class _Reporter:
 
 
 def _is_unproven(action: Action) -> bool:
-    return action.type == ActionType.TYPE and action.confidence < DOUBTFUL_TYPING and not action.text
+    doubtful_typing = action.type == ActionType.TYPE and action.confidence < DOUBTFUL_TYPING and not action.text
+    return doubtful_typing or not action.confidence
+
+
+def _pointer_moves(track: Track) -> bool:
+    seen = track[track["visible"]]
+    return bool(len(seen) and np.hypot(np.ptp(seen["x"]), np.ptp(seen["y"])) > 5)
 
 
 def _fingerprint(file: IO[bytes]) -> str:
