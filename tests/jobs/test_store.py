@@ -11,6 +11,8 @@ from contextlib import suppress
 
 import httpx
 import pytest
+from obstore.exceptions import BaseError
+from obstore.store import S3Store
 
 from screentell.jobs.blobs import Blobs
 from screentell.jobs.store import JobStore, Outcome, Record
@@ -32,6 +34,8 @@ def s3(tool):
         }
         flags = {"ip": "127.0.0.1", "ip.bind": "127.0.0.1", "dir": stack.folder, "s3.config": "s3.json", **ports}
         flags |= {"master.telemetry": "false", "master.volumeSizeLimitMB": 64, "s3.port.iceberg": 0}
+        # By default there are 8 volumes, and its own logs may take 7.
+        flags["volume.max"] = 64
         server = stack.spawn(
             [weed, "server", "-s3", *(f"-{name}={value}" for name, value in flags.items())], environment()
         )
@@ -45,6 +49,21 @@ def s3(tool):
         wait_for(listening)
         master = f"-master=127.0.0.1:{ports['master.port']}.{ports['master.port.grpc']}"
         subprocess.run([weed, "shell", master], input=b"s3.bucket.create -name jobs", check=True, timeout=120)
+        bucket = S3Store(
+            "jobs",
+            endpoint=endpoint,
+            region="us-east-1",
+            access_key_id="test",
+            secret_access_key="test",
+            client_options={"allow_http": True},
+        )
+
+        def writable():
+            """It listens before its volume server has joined."""
+            with suppress(BaseError):
+                return bucket.put("probe", bytes(2**20))
+
+        wait_for(writable)
         yield {
             "AWS_ENDPOINT_URL": endpoint,
             "AWS_ALLOW_HTTP": "true",
