@@ -100,10 +100,10 @@ class Reader:
                 verdict = Verdict.INCOMPLETE
                 if usable:
                     verdict = agreement.judge(screen.elements, seen.names, fields, focus, ink, self._ocr)
+                if verdict != Verdict.AGREES and not ocr:
+                    raise NeedsOcr
                 self._name_icons(screen, image)
             if verdict != Verdict.AGREES:
-                if not ocr:
-                    raise NeedsOcr
                 if usable:
                     _warn(screen, f"hierarchy_{verdict.value}")
                 usable = usable and verdict != Verdict.STALE

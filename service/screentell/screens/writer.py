@@ -27,7 +27,7 @@ class Draft(NamedTuple):
 
 
 class Writer:
-    def __init__(self, runtime: Runtime, width: int | None = None) -> None:
+    def __init__(self, runtime: Runtime) -> None:
         self.model = model = runtime.model("summarizer")
         self.tokenizer = Tokenizer.from_str(model.read("tokenizer.json").decode())
         # Both graphs need this table, so it is stored once and looked up here.
@@ -36,7 +36,7 @@ class Writer:
         self._encoder = runtime.session(model.read("encoder.onnx"), int8=True)
         self._decoder = runtime.session(model.read("decoder.onnx"), int8=True)
         self.provider = self._decoder.provider
-        self._width: int = width or model.config["beam"]
+        self._width: int = model.config["beam"]
 
     def encode(self, screen: Screen) -> Features:
         return features.encode(screen, self.tokenizer)
