@@ -21,6 +21,8 @@ def window():
     texts |= {
         (64, 160): "Remember me",
         (492, 146): "Invoices",
+        (400, 240): "OK",
+        (60, 270): "Tabs...",
         (40, 330): "total = compute_balance(account, first_day)",
     }
     for place, text in texts.items():
@@ -41,8 +43,10 @@ def window():
         (520, 120, "Invoices"),
         (708, 28, "Search"),
         (650, 260, None),
+        (428, 249, "OK"),
+        (130, 279, "Tabs..."),
     ],
-    ids=["menu bar", "blank part of a row", "check box", "caption under an icon", "bare icon", "nothing"],
+    ids=["menu bar", "blank part of a row", "check box", "under an icon", "bare icon", "nothing", "short", "ellipsis"],
 )
 def test_names_the_element(namer, window, x, y, expected):
     name = namer.name(window, x, y)

@@ -17,6 +17,7 @@ LONGEST = 60
 SHORTCUT = re.compile(r"(ctrl|alt|shift|cmd|strg|meta) ?\+.*|f\d\d?|[⌘⌥⇧].*", re.IGNORECASE)
 CODE = re.compile(r"\w[(\[]\S|[=;{}]")
 ROW_ENDS = {"expand", "collapse", "menu"}
+ELLIPSIS = re.compile(r"[^\W\d]{3,}(\.\.\.?|…)")  # in a short label, its dots would pass for a masked field's
 BULLETS = re.compile(r"[•●∙⬤*·]{2}")
 
 
@@ -61,6 +62,10 @@ class Namer:
                 return Name(label)
         if icon:
             return Name(icon, is_icon=True)
+        # A word as short as "OK" is squarish too.
+        own = [box for box in phrases if _gap(box, (left + right) / 2, (top + bottom) / 2) == 0]
+        if own and (word := self._read(patch, own[0], 0.65)) and re.fullmatch(r"[A-Z][A-Za-z]+", word):
+            return Name(word)
         return Name(text) if text and text.isdigit() else None
 
     def field(self, before: Image, after: Image, typed: Box) -> Name | None:
@@ -132,8 +137,10 @@ class Namer:
         return phrases
 
     def _read(self, rgb: Image, box: Box, confidence: float = 0.7) -> str | None:
-        line = self._ocr.recognise(rgb, [box], squeeze=0.85)[0]
-        if line.confidence < confidence or BULLETS.search(line.text) or ink.is_masked(ink.grey_of(ink.crop(rgb, box))):
+        line = self._ocr.recognise(rgb, [box])[0]
+        if line.confidence < confidence or BULLETS.search(line.text):
+            return None
+        if not ELLIPSIS.fullmatch(line.text) and ink.is_masked(ink.grey_of(ink.crop(rgb, box))):
             return None
         return tidy(line.text) or None
 
@@ -232,7 +239,7 @@ def _row_labels(grey: Image, x: int, y: int, phrases: list[Box], most_borders: i
         between = marks[top + 2 : bottom - 2, min(right, x) : max(left, x)]
         borders = len(ink.runs(between.mean(axis=0) > 0.85, 4)) if between.size else 0
         distance = max(left - x, x - right, 0)
-        if left > x and (borders or distance > 90):
+        if left > x and distance > (24 if borders else 90):
             continue
         if borders > most_borders or (borders and distance > 190):
             continue
