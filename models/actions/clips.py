@@ -94,7 +94,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Render each take as clips, and observe them.")
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument("--variants", type=int, default=2, help="clips per training take")
+    parser.add_argument("--variants", type=int, default=2, help="clips per take of a real program")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     themes = load_themes(args.data / "pointers/sprites")
@@ -104,7 +104,8 @@ def main() -> None:
     for variant in range(args.variants):
         for source in sorted((args.cache / "takes").glob("*.json")):
             take = json.loads(source.read_text())
-            if variant >= {"test": 1, "validation": 2}.get(take["split"], args.variants):
+            # The generated pages have takes enough, each of another look.
+            if variant and (take["split"] == "test" or take["program"] in ("workbench", "phone")):
                 continue
             target = folder / f"{source.stem}-{variant}"
             video = next((path for path in map(target.with_suffix, VIDEOS) if path.exists()), None)

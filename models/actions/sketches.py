@@ -10,6 +10,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from models.actions import keys
 from models.actions.clips import Label
 from models.actions.drags import drag
 from models.actions.stage import Painter, Point, Stage, Zone, pasting, shading
@@ -59,8 +60,14 @@ class Sketch:
         rng, stage = self.rng, self.stage
         if rng.random() < 0.2:
             self.loiter()
-        if stage.zones[0].kind in ("menu", "dialog"):
-            self.answer(stage.zones[0])
+        if (top := stage.zones[0]).kind in ("menu", "dialog"):
+            luck = rng.random()
+            if luck < 0.14:
+                keys.dismiss(self, top)
+            elif luck < 0.26 and top.kind == "dialog":
+                keys.fill_in(self, top)
+            else:
+                self.answer(top)
         else:
             acts = [
                 self.click_widget,
@@ -68,10 +75,11 @@ class Sketch:
                 self.right_click,
                 self.double_click,
                 partial(drag, self),
-                self.write,
+                partial(keys.write, self),
+                partial(keys.shortcut, self),
                 self.scroll,
             ]
-            rng.choices(acts, [36, 9, 7, 7, 22, 7, 7])[0]()
+            rng.choices(acts, [36, 9, 7, 10, 22, 8, 3, 7])[0]()
         self.pause(rng.choice([0.04, 0.1, 0.3, 0.7]))
 
     def pause(self, typical: float) -> None:
@@ -222,13 +230,16 @@ class Sketch:
         if zone.kind == "dialog" and self.rng.random() < 0.5:
             self.soon(self.show("choice", shading(cell, self.rng.randint(20, 120))))
             return
-        self.stage.zones.remove(zone)
-        for name in (zone.kind, "choice"):
-            self.stage.later(self.lag / 2, partial(self.stage.layers.pop, name, None))
-        self.stage.run(self.lag / 2 + 0.01)
+        self.close_panel(zone)
         if self.rng.random() < 0.6:
             self.stage.run(0.07)
             self.consequence()
+
+    def close_panel(self, zone: Zone) -> None:
+        self.stage.zones.remove(zone)
+        for name in (zone.kind, "choice", "entry"):
+            self.stage.later(self.lag / 2, partial(self.stage.layers.pop, name, None))
+        self.stage.run(self.lag / 2 + 0.01)
 
     def select(self, zone: Zone, cell: Box) -> None:
         self.stage.layers = {f"chosen {zone.kind}": shading(cell, 0), **self.stage.layers}
@@ -292,40 +303,6 @@ class Sketch:
             self.consequence()
         self.pause(0.15)
 
-    def write(self) -> None:
-        rng, stage = self.rng, self.stage
-        self.approach(rng.choice([self.side, self.main]))
-        x, y = int(stage.at[0]) - rng.randint(0, 60), int(stage.at[1])
-        tone, size, beat, filters = (
-            rng.choice([255, 40]),
-            rng.uniform(0.35, 0.7),
-            rng.uniform(0.08, 0.25),
-            rng.random() < 0.3,
-        )
-        with self.labelled("left_click"):
-            stage.paint(pasting(np.full((24, 220), tone, np.uint8), x - 4, y - 12))
-            stage.caret = (x, y)
-            self.press()
-        self.pause(0.15)
-        if rng.random() < 0.6:
-            self.move((stage.at[0] + rng.gauss(30, 50), y + rng.gauss(30, 40)))
-        self.pause(0.45)
-        stage.hidden = rng.random() < 0.4
-        with self.labelled("type", pointed=False):
-            for index, char in enumerate(phrase(rng, 2)[: rng.randint(3, 14)]):
-                stage.run(beat * rng.lognormvariate(0, 0.4) if index else 0)
-                stage.paint(partial(_letter, char, (x, y + 5), size, 255 - tone))
-                x += cv2.getTextSize(char, cv2.FONT_HERSHEY_SIMPLEX, size, 1)[0][0]
-                stage.caret = (x + 1, y)
-                if filters and rng.random() < 0.6:
-                    self.soon(
-                        partial(
-                            self.redraw, Zone("list", (0, min(y + 16, stage.height - 40), 240, stage.height), (1, 1))
-                        )
-                    )
-        self.pause(0.45)
-        stage.caret = rng.choice([None, stage.caret])
-
     def slide(self, box: Box, distance: int) -> None:
         def paint(picture: Image) -> None:
             area = crop(picture, box)
@@ -357,7 +334,3 @@ class Sketch:
         for _ in range(rng.choice([0, 0, 2])):
             self.move((stage.at[0] + rng.gauss(0, 50), stage.at[1] + rng.gauss(0, 50)), 1.5)
         self.pause(0.35)
-
-
-def _letter(char: str, at: tuple[int, int], size: float, tone: int, picture: Image) -> None:
-    cv2.putText(picture, char, at, cv2.FONT_HERSHEY_SIMPLEX, size, (tone,), 1, cv2.LINE_AA)
