@@ -8,19 +8,6 @@ from models.summarizer.scores import words
 from screentell.screens.phrasing import screen_text, stems
 from screentell.screens.screen import Element, Role, Screen
 
-_OPENING = re.compile(
-    r"^(?:(?:page|screen|display|window)(?: page| screen)? )?(?:is |that )?"
-    r"(?:displaying|showing|shows|displays|displayed)(?: of| with| about)? |^display(?: page| screen)? (?:of|with) "
-)
-_POPUP = re.compile(r"^(?:pop[- ]?up|notification|alert)(?: message| window| alert| page)? (?=asking|to|for|with)")
-_PADDING = re.compile(
-    r"\b(?:various|different|multiple|few|some|several) |^(?:the|a|an) "
-    r"| (?:in|of|on|for) (?:the |an |a )?app(?:lication)?$"
-)
-_CLUMSY = re.compile(
-    r"\b(?:display\w*|show\w*|pop\w*|push|options?|screen)\b|^(?:page|to|for|in|on|with|of|about|and)\b"
-)
-
 
 def vary(screen: Screen, summaries: list[str], rng: random.Random, *, as_ocr: float) -> Screen:
     # Dropping what the summaries mention would teach the model to invent it.
@@ -30,7 +17,7 @@ def vary(screen: Screen, summaries: list[str], rng: random.Random, *, as_ocr: fl
         e for e in screen.elements if rng.random() >= loss or e.label == screen.title or mentioned & stems(e.label)
     ]
     if rng.random() < as_ocr:
-        elements = [_as_ocr(element, rng) for element in elements if element.label]
+        elements = [as_read(element, rng) for element in elements if element.label]
     elif rng.random() < 0.15:
         # Web trees have no boxes.
         elements = [replace(element, box=None) for element in elements]
@@ -66,17 +53,11 @@ def swap_nouns(screen: Screen, summaries: list[str], nouns: list[str], rng: rand
     return replace(screen, elements=elements, **texts), [swap(text) for text in summaries]
 
 
-def _as_ocr(element: Element, rng: random.Random) -> Element:
+def as_read(element: Element, rng: random.Random) -> Element:
+    """What OCR would make of it."""
     label = element.label
     if element.role != Role.ICON and len(label) > 4 and rng.random() < 0.1:
         at = rng.randrange(len(label))
         label = label[:at] + rng.choice(["", "", "l", "i", " "]) + label[at + 1 :]
-    role = Role.ICON if element.role == Role.ICON else Role.TEXT
+    role = element.role if element.role in (Role.ICON, Role.KEYBOARD) else Role.TEXT
     return replace(element, role=role, label=label, clickable=False, selected=False, position=None)
-
-
-def plainly(summary: str) -> str | None:
-    """A Screen2Words summary without its filler, if what is left reads well."""
-    text = _POPUP.sub("dialog ", _PADDING.sub("", _OPENING.sub("", summary))).replace("application", "app")
-    said = words(text)
-    return text if 3 <= len(said) <= 10 and len(set(said)) == len(said) and not _CLUMSY.search(text) else None

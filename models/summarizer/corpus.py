@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from models.summarizer import synthesis
-from models.summarizer.augmentation import plainly, swap_nouns, vary
+from models.summarizer import synthesis, written
+from models.summarizer.augmentation import swap_nouns, vary
 from models.summarizer.datasets import Example, rows
 from models.summarizer.scores import Cider, words
 from screentell.schema.summary import Style
-from screentell.screens.screen import Screen
+from screentell.screens.screen import Role, Screen
 
 
 class Target(NamedTuple):
@@ -36,6 +36,11 @@ class Corpus:
             sorted({label for label in self.labels if 3 < len(label) < 40 and label.isascii()}) or ["Menu"] * 5
         )
         self.summaries = [text for example in training for text in example.summaries]
+        self.written = written.screens()
+        labelled = written.restyled()
+        self.restyled = {e.id: labelled[e.id] for e in self.real[Style.SCREEN2WORDS] if e.id in labelled}
+        seen = [e for example in training if (read := example.screens.get("screenshot")) for e in read.elements]
+        self._strays = [e for e in seen if e.role == Role.ICON or 0 < len(e.label) < 9]
         nouns = self._nouns()
         self.scenarios = synthesis.Scenarios(nouns, self.clutter)
         # Words such as "search" and "login" decide what kind of screen it is, so they have to stay.
@@ -52,6 +57,8 @@ class Corpus:
         yield from self.summaries * 2
         yield from (text for row in self.unseen for text in row["summaries"])
         yield from (e.app_description for group in self.real.values() for e in group)
+        yield from (text for screen in self.written for text in [screen.text, *screen.summaries])
+        yield from (text for texts in self.restyled.values() for text in texts)
         yield from (cell for line in self.scenarios.screens for cell in line * 2)
         yield from (item for line in self.scenarios.apps for cell in line for item in cell * 2)
 
@@ -63,6 +70,7 @@ class Corpus:
         sizes = {
             **{style: len(group) for style, group in self.real.items()},
             "unseen": len(self.unseen),
+            "written": len(self.written),
             "scenarios": 1,
         }
         source = rng.choices(list(shares), [share * bool(sizes[name]) for name, share in shares.items()])[0]
@@ -73,6 +81,9 @@ class Corpus:
         if not self._queues.get(source):
             self._queues[source] = rng.sample(range(sizes[source]), sizes[source])
         index = self._queues[source].pop()
+        if source == "written":
+            screen, texts = self.written[index].screen(self._strays, rng), self.written[index].summaries
+            return vary(screen, texts, rng, as_ocr=0), [Target(Style.PLAIN, text, 1.2) for text in texts]
         if source == "unseen":
             screen, texts = (
                 synthesis.from_summaries(self.unseen[index], self.clutter, rng),
@@ -83,12 +94,13 @@ class Corpus:
         screen = example.screen(
             rng.choice(list(example.screens)), described=rng.random() < (0.35 if source == Style.PLAIN else 0.7)
         )
-        texts = example.summaries
+        texts = example.summaries + self.restyled.get(example.id, [])
         if rng.random() < swaps:
             screen, texts = swap_nouns(screen, texts, self._topics, rng)
-        screen = vary(screen, texts, rng, as_ocr=0.2 * ("screenshot" not in example.screens))
+        screen = vary(screen, texts, rng, as_ocr=0.3 * ("screenshot" not in example.screens))
         if source == Style.SCREEN2WORDS:
-            return screen, self._human(texts, 1.0, keep=5)
+            human, plain = texts[: len(example.summaries)], texts[len(example.summaries) :]
+            return screen, self._human(human, 1.0, keep=5) + [Target(Style.PLAIN, text) for text in plain]
         return screen, [Target(Style.PLAIN, text, 1.5) for text in texts]
 
     def _human(self, summaries: list[str], weight: float, keep: int) -> list[Target]:
@@ -98,9 +110,7 @@ class Corpus:
         ]
         ranked = sorted(zip(agreement, summaries, strict=True), reverse=True)[:keep]
         mean = sum(score for score, _ in ranked) / len(ranked)
-        targets = [Target(Style.SCREEN2WORDS, text, weight * score / mean) for score, text in ranked]
-        plain = next(filter(None, (plainly(text) for _, text in ranked[:3])), None)
-        return targets + ([Target(Style.PLAIN, plain, 0.4 * weight)] if plain else [])
+        return [Target(Style.SCREEN2WORDS, text, weight * score / mean) for score, text in ranked]
 
     def _nouns(self) -> list[str]:
         """Words that summaries put between an article and the end of a phrase."""

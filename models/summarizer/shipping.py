@@ -1,10 +1,7 @@
 """Exports a trained network as a model folder, then tunes its choice of wording on the validation apps."""
 
 import io
-import math
 import random
-import re
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
@@ -18,13 +15,13 @@ from models import export
 from models.summarizer import eager, smoothing
 from models.summarizer.corpus import Corpus
 from models.summarizer.datasets import Example
+from models.summarizer.lexicon import lexicon_of
 from models.summarizer.network import DECODER_LAYERS, HEAD_SIZE, HEADS, WIDTH, DecoderStep, Encoder, Network
-from models.summarizer.scores import RIGHT, Cider, words
-from models.summarizer.synthesis import Scenarios
+from models.summarizer.scores import RIGHT, Cider
 from screentell.inference.runtime import Runtime
 from screentell.schema.options import Options
 from screentell.schema.summary import Style
-from screentell.screens import features, phrasing
+from screentell.screens import features
 from screentell.screens.features import CROP, LAYOUT
 from screentell.screens.phrasing import Lexicon, Phrasing, Tuning
 from screentell.screens.stopwatch import Stopwatch
@@ -55,7 +52,7 @@ def ship(network: Network, tokenizer: Tokenizer, corpus: Corpus, examples: Seque
             "summarizer",
             files,
             training_data=f"flan-t5-small, tuned on {counts}, "
-            f"{len(corpus.unseen)} summarised without a screen, and scenarios.",
+            f"{len(corpus.unseen)} summarised without a screen, {len(corpus.written)} model-written, and scenarios.",
             command="make train-summarizer",
             config={
                 "beam": BEAM,
@@ -126,55 +123,6 @@ def _embeddings(network: Network) -> bytes:
     scales = np.abs(table).max(axis=1, keepdims=True) / 127
     np.savez_compressed(file, values=np.round(table / scales).astype(np.int8), scales=scales)
     return file.getvalue()
-
-
-def lexicon_of(corpus: Corpus) -> Lexicon:
-    real = [example for group in corpus.real.values() for example in group]
-    groups = [example.summaries for example in real] + [row["summaries"] for row in corpus.unseen]
-    uses = Counter(word for group in groups for word in {word for text in group for word in words(text)})
-
-    unquoted: dict[str, set[str]] = defaultdict(set)
-    forms: dict[str, Counter[str]] = defaultdict(Counter)
-    for example in corpus.real[Style.PLAIN]:
-        shown = phrasing.stems(" ".join(map(phrasing.screen_text, example.screens.values())))
-        for word in re.findall(r"[A-Za-z0-9]+", " ".join(example.summaries)):
-            forms[word.lower()][word] += 1
-            if phrasing.stem(word.lower()) not in shown:
-                unquoted[word.lower()].add(example.app)
-    written = " ".join(
-        [
-            *(line[2] for line in corpus.scenarios.screens),
-            *(name for app in corpus.scenarios.apps for name in app[0] + app[1]),
-        ]
-    )
-    for word in re.findall(r"[A-Za-z]+", re.sub(r"{\w+}", "", written)):
-        forms[word.lower()][word] += 1
-        unquoted[word.lower()] |= {"scenario", "scenarios"}
-    spellings = {
-        word: form for word, seen in forms.items() if (form := seen.most_common(1)[0][0]) != word and len(word) > 1
-    }
-    # A name is never descriptive: it has to be on the screen.
-    descriptive = {word for word, apps in unquoted.items() if len(apps) > 1 and not spellings.get(word, word).istitle()}
-    return Lexicon(
-        rarity={word: round(math.log(len(groups) / count), 2) for word, count in sorted(uses.items()) if count > 1},
-        rarest=round(math.log(len(groups)), 2),
-        descriptive=sorted(descriptive),
-        cues=_cues(corpus.scenarios),
-        spellings=dict(sorted(spellings.items())),
-    )
-
-
-def _cues(scenarios: Scenarios) -> dict[str, list[str]]:
-    """What gives each kind of app away. Words that many kinds show, or that name many kinds, tell nothing."""
-    names = [set(words(" ".join(app[0]))) for app in scenarios.apps]
-    shown = [phrasing.stems(" ".join(item for cell in app for item in cell)) for app in scenarios.apps]
-    naming, showing = (Counter(word for group in groups for word in group) for groups in (names, shown))
-    cues: dict[str, set[str]] = defaultdict(set)
-    for group, stems in zip(names, shown, strict=True):
-        for name in group:
-            if naming[name] <= 3:
-                cues[name] |= {stem for stem in stems if showing[stem] <= 5 and len(stem) > 2 and stem.isalpha()}
-    return {name: sorted(stems) for name, stems in sorted(cues.items())}
 
 
 def _tuned(writer: Writer, lexicon: Lexicon, examples: list[Example], style: Style) -> Tuning:

@@ -46,6 +46,12 @@ FILLER = frozenset(
 Part = tuple[Role, str]
 
 
+def part_of(item: str) -> Part:
+    if item in (Role.KEYBOARD, Role.CANVAS):
+        return Role(item), ""
+    return (_ROLES[item[0]], item[2:]) if item[1:2] == ":" and item[0] in _ROLES else (Role.TEXT, item)
+
+
 def _lines(name: str) -> list[list[str]]:
     lines = (Path(__file__).parent / "scenarios" / name).read_text().splitlines()
     return [[cell.strip() for cell in line.split("|")] for line in lines if not line.startswith("#")]
@@ -97,12 +103,8 @@ class Scenarios:
             item = item.removesuffix("~")
             if item in runs:
                 parts += runs[item]
-            elif item in (Role.KEYBOARD, Role.CANVAS):
-                parts.append((Role(item), ""))
             else:
-                role, text = (
-                    (_ROLES[item[0]], item[2:]) if item[1:2] == ":" and item[0] in _ROLES else (Role.TEXT, item)
-                )
+                role, text = part_of(item)
                 parts.append((role, _CHOICE.sub(choose, text).format_map(slots)))
         for _ in range(rng.choice([0, 0, 1, 2, 4]) if not layer else 0):
             parts.insert(rng.randint(min(2, len(parts)), len(parts)), (Role.TEXT, rng.choice(self._clutter)))

@@ -16,12 +16,16 @@ from models.summarizer.training import Phase, Trainer
 from screentell.inference.manifest import SHIPPED
 from screentell.schema.summary import Style
 
-# Made-up screens first, to mend the pruned decoder.
-TRUNK = Phase(700, {"unseen": 0.45, "scenarios": 0.37, Style.SCREEN2WORDS: 0.12, Style.PLAIN: 0.06}, (4e-3, 3e-3))
-# Then mostly real ones, which are few and soon learnt by heart. Branches overfit differently, so their mean ships.
+_HUMAN, _PLAIN = Style.SCREEN2WORDS, Style.PLAIN
+TRUNK = [
+    # Screens from templates first, to mend the pruned decoder.
+    Phase(700, {"unseen": 0.45, "scenarios": 0.37, _HUMAN: 0.12, _PLAIN: 0.06}, (4e-3, 3e-3)),
+    Phase(1100, {"written": 0.62, "unseen": 0.1, "scenarios": 0.03, _HUMAN: 0.2, _PLAIN: 0.05}, (3.5e-3, 2.5e-3), 0.3),
+]
+# Real screens are few and soon learnt by heart, so they come last. Branches overfit differently, and their mean ships.
 BRANCHES = [
-    Phase(800, {"unseen": 0.12, "scenarios": 0.24, Style.SCREEN2WORDS: 0.34, Style.PLAIN: 0.3}, (3e-3, 5e-4)),
-    Phase(550, {"unseen": 0.15, "scenarios": 0.15, Style.SCREEN2WORDS: 0.25, Style.PLAIN: 0.45}, (3.5e-3, 3e-4), 0.7),
+    Phase(350, {"written": 0.42, "unseen": 0.05, _HUMAN: 0.28, _PLAIN: 0.25}, (2.5e-3, 2e-4)),
+    Phase(350, {"written": 0.45, "unseen": 0.08, _HUMAN: 0.22, _PLAIN: 0.25}, (2.5e-3, 2e-4), 0.5),
 ]
 
 
@@ -69,15 +73,18 @@ def main() -> None:
         for style in Style
         if (lessons := validation_lessons(examples, style, style != Style.PLAIN))
     }
-    trunk, *branches = (replace(phase, steps=max(1, round(phase.steps * args.length))) for phase in [TRUNK, *BRANCHES])
-    Trainer(network, tokenizer).run(corpus, [trunk], folder / "trunk.pt", checks)
+    trunk, branches = (
+        [replace(phase, steps=max(1, round(phase.steps * args.length))) for phase in phases]
+        for phases in (TRUNK, BRANCHES)
+    )
+    Trainer(network, tokenizer).run(corpus, trunk, folder / "trunk.pt", checks)
     states = []
     for number, branch in enumerate(branches):
         checkpoint = folder / f"branch{number}.pt"
         if not checkpoint.exists():
             shutil.copy(folder / "trunk.pt", checkpoint)
         trainer = Trainer(network, tokenizer)
-        trainer.run(corpus, [trunk, branch], checkpoint, checks)
+        trainer.run(corpus, [*trunk, branch], checkpoint, checks)
         states.append(trainer.average.state_dict())
     network.load_state_dict({name: sum(state[name] for state in states) / len(states) for name in states[0]})
     shipping.ship(network, tokenizer, corpus, examples, args.model_dir)

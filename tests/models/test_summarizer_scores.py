@@ -3,7 +3,6 @@ import math
 import pytest
 
 from models.summarizer import scores
-from models.summarizer.augmentation import plainly
 
 GROUPS = [["red green blue black"], ["one two three four"], ["red one"]]
 
@@ -23,9 +22,3 @@ def test_bleu_and_rouge_by_hand():
         [100 * math.exp(-1 / 3) * p for p in (1, 0.5**0.5)]
     )
     assert scores.rouge_l("red green black", GROUPS[0]) == pytest.approx(100 * 2.44 * 0.75 / (0.75 + 1.44))
-
-
-def test_filler_is_stripped_or_the_summary_dropped():
-    assert plainly("page displaying various song lyrics in a music application") == "song lyrics in a music app"
-    assert plainly("pop-up asking to rate us") == "dialog asking to rate us"
-    assert plainly("page displaying to select different options") is None
