@@ -1,30 +1,57 @@
-"""How often the detector's best guess lies within 5 px of the logged pointer, on real screenshots."""
+"""How often the detector's best guess in a whole still picture lies within 5 px of the pointer."""
 
 import argparse
 import json
 import math
+import random
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from models.pointer.sprites import load_themes
+from models.pointer.tiles import Grey, held_out_backgrounds
 from screentell.inference.runtime import Runtime
 from screentell.recordings.detector import Detector
+from screentell.recordings.shapes import Shape
+
+Case = tuple[Grey, tuple[float, float], str]  # the picture, the hotspot and the pointer's kind
+# Roughly how a pointer spends its time.
+SHARES = {Shape.ARROW: 60, Shape.HAND: 18, Shape.IBEAM: 16, Shape.RESIZE: 3, Shape.CROSS: 3}
+
+
+def real(data: Path) -> Iterator[Case]:
+    folder = data / "pointers/real"
+    for label in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
+        grey = np.asarray(cv2.imread(str(folder / label["image"]), cv2.IMREAD_GRAYSCALE), np.uint8)
+        yield grey, (label["x"], label["y"]), label["shape"]
+
+
+def composited(data: Path) -> Iterator[Case]:
+    """For making choices: screens that training never saw, with a text caret and a pointer drawn on."""
+    rng, themes = random.Random(0), load_themes(data / "pointers/sprites")
+    for grey in held_out_backgrounds(data):
+        shape = rng.choices(list(SHARES), list(SHARES.values()))[0]
+        sprite = rng.choice(themes[rng.choice(sorted(themes))][shape])
+        (x, y), (u, v) = ((rng.randrange(grey.shape[1] - 24), rng.randrange(grey.shape[0] - 24)) for _ in range(2))
+        grey[v : v + 18, u] ^= 255
+        sprite.scaled(min(1, 28 / sprite.extent)).paste(grey, x, y)
+        yield grey, (x, y), shape.name.lower()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    folder = parser.parse_args().data / "pointers/real"
+    parser.add_argument("--split", choices=("validation", "test"), default="test")
+    args = parser.parse_args()
     detector = Detector(Runtime())
     hits = defaultdict(list)
-    for label in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
-        grey = np.asarray(cv2.imread(str(folder / label["image"]), cv2.IMREAD_GRAYSCALE), np.uint8)
+    for grey, hotspot, kind in (real if args.split == "test" else composited)(args.data):
         found = detector.scan(grey)
-        hit = bool(found) and math.dist(found[0][:2], (label["x"], label["y"])) <= 5
-        for group in ("all", label["shape"]):
-            hits[group].append(hit)
+        for group in ("all", kind):
+            hits[group].append(bool(found) and math.dist(found[0][:2], hotspot) <= 5)
     print("| Pointer | Screenshots | Within 5 px |\n|---|---|---|")
     for group, results in hits.items():
         print(f"| {group} | {len(results)} | {np.mean(results):.1%} |")

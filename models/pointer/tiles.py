@@ -2,11 +2,13 @@
 
 import json
 import random
+import string
 from pathlib import Path
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
 
 from models.pointer.sprites import Sprite, disc, drawn, load_themes
 from screentell.recordings.shapes import Shape
@@ -14,6 +16,7 @@ from screentell.recordings.shapes import Shape
 Grey = NDArray[np.uint8]
 Label = tuple[Shape, float, float, float]  # hotspot x and y, then the side of a box centred on it
 SIDE = 96
+FONTS = ["dejavu", "liberation"]
 SHAPE_WEIGHTS = [30, 20, 14, 11, 12, 15]
 # The looks that most people have.
 FAVOURED = ["core", "core", "we10xos", "apple_bigsur", "mcmojave", "Adwaita", "dmz_white", "breeze_cursors"]
@@ -21,8 +24,20 @@ FAVOURED = ["core", "core", "we10xos", "apple_bigsur", "mcmojave", "Adwaita", "d
 
 def load_backgrounds(data: Path, screens: bool = True) -> list[Grey]:
     paths = sorted(path for path in (data / "pointers/backgrounds").rglob("*") if path.is_file())
-    rows = [json.loads(line) for line in (data / "screens/index.jsonl").read_text().splitlines()]
-    paths += [data / "screens" / row["image"] for row in rows[::2] if screens]
+    return _read(paths + (_screens(data)[::2] if screens else []))
+
+
+def held_out_backgrounds(data: Path) -> list[Grey]:
+    """Desktop and web screens that training never sees."""
+    return [picture for picture in _read(_screens(data)[1::2]) if picture.shape[1] > picture.shape[0]]
+
+
+def _screens(data: Path) -> list[Path]:
+    lines = (data / "screens/index.jsonl").read_text().splitlines()
+    return [data / "screens" / json.loads(line)["image"] for line in lines]
+
+
+def _read(paths: list[Path]) -> list[Grey]:
     pictures = (cv2.imread(str(path), cv2.IMREAD_GRAYSCALE) for path in paths)
     return [np.asarray(p[:1200, :1600], np.uint8) for p in pictures if p is not None and min(p.shape) > 2 * SIDE]
 
@@ -37,6 +52,8 @@ class Tiles:
         self.families = sorted(self.themes) + [name for name in FAVOURED if name in self.themes] * 3
         self.drawn = {shape: [drawn(shape, self.rng) for _ in range(300)] for shape in Shape}
         self.halos = [disc(self.rng.uniform(8, 30), self.rng) for _ in range(200)]
+        faces = sorted(path for name in FONTS for path in Path("/usr/share/fonts/truetype", name).glob("*.ttf"))
+        self.fonts = [ImageFont.truetype(self.rng.choice(faces), self.rng.randint(11, 30)) for _ in range(200)]
         self.noise = np.random.default_rng(seed).normal(size=(512, 512)).astype(np.float32)
         # Places where the detector saw a pointer that is not there: background number, x, y.
         self.decoys: list[tuple[int, int, int]] = []
@@ -81,10 +98,23 @@ class Tiles:
             tile = picture[top : top + side, left : left + side].copy()
             if cv2.meanStdDev(tile)[1][0, 0] > 14:
                 break
+        if rng.random() < 0.2:
+            self._letter(tile)
         if rng.random() < 0.15:  # a text caret, the I-beam's closest relative
             x, y = rng.randrange(side), rng.randrange(side)
             tile[y : y + rng.randint(12, 24), x : x + rng.randint(1, 2)] = 0 if tile[y, x] > 128 else 255
         return 255 - tile if rng.random() < 0.2 else tile
+
+    def _letter(self, tile: Grey) -> None:
+        """Write a few words that are rich in upright strokes, which must not pass for an I-beam."""
+        rng = self.rng
+        x, y = rng.randrange(-20, len(tile) - 10), rng.randrange(len(tile))
+        text = "".join(rng.choices("IIIl1TJfti|[]  " + string.ascii_letters, k=rng.randint(2, 9)))
+        picture = Image.fromarray(tile)
+        pen, font, paper = ImageDraw.Draw(picture), rng.choice(self.fonts), int(tile[y, max(x, 0)])
+        pen.rectangle(pen.textbbox((x, y), text, font, "lm"), paper)
+        pen.text((x, y), text, rng.randint(0, 60) if paper > 128 else rng.randint(200, 255), font, "lm")
+        tile[:] = np.asarray(picture)
 
     def _sprite(self, shape: Shape, zoom: float) -> Sprite:
         rng = self.rng

@@ -45,7 +45,7 @@ def next_batch(tiles: Tiles) -> dict[str, torch.Tensor]:
 def find_decoys(model: Any, tiles: Tiles) -> None:
     """Note what the model mistakes for a pointer on a few bare screens, to show it those places more often."""
     model.eval()
-    for _ in range(4):
+    for _ in range(8):
         index = tiles.rng.randrange(len(tiles.backgrounds))
         picture = tiles.backgrounds[index]
         height, width = (min(side, 768) // 32 * 32 for side in picture.shape)
@@ -100,7 +100,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument("--steps", type=int, default=13000)
+    parser.add_argument("--steps", type=int, default=26000)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     torch.set_num_threads(1)

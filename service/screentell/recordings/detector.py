@@ -18,8 +18,8 @@ TILE = 128
 MARGIN = 16  # a pointer this near a tile's edge is better seen from the next tile
 LARGEST_BATCH = 32
 LOWEST_SCORE = 0.15
-# Until it moves, a cross may well be a plus button, and a dot a round one.
-STILL_TRUST = {Shape.CROSS: 0.5, Shape.TOUCH: 0.4, Shape.RESIZE: 0.75}
+# Until it moves, a cross may well be a plus button, a dot a round one, and an I-beam a caret or a letter.
+STILL_TRUST = {Shape.CROSS: 0.5, Shape.TOUCH: 0.4, Shape.RESIZE: 0.75, Shape.IBEAM: 0.8}
 Scores = NDArray[np.float32]
 
 
