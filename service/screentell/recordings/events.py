@@ -45,6 +45,8 @@ EAGERNESS = 1.6  # how much likelier than the model says an action is taken to b
 LOWEST_CONFIDENCE = {ActionType.KEY: 0.6, ActionType.TYPE: 0.3, ActionType.DRAG: 0.5, ActionType.SCROLL: 0.6}
 DOUBTFUL_TYPING = 0.5  # below this, typing is reported only if the captioner finds what was typed
 LONGEST_TYPING_PAUSE = RATE
+SHORTEST_DRAG = 8  # steps
+NEW_PRESS = 0.15  # the odds of a release, and then of a press, that cut a drag in two
 
 
 @dataclass(frozen=True)
@@ -125,7 +127,8 @@ def _spans(odds: Odds) -> list[Span]:
             ):
                 spans[-1] = (kind, spans[-1][1], last, max(confidence, spans[-1][3]))
             elif confidence >= LOWEST_CONFIDENCE.get(kind, 0):
-                spans.append((kind, first, last, confidence))
+                parts = _split_drags(odds, first, last) if kind == ActionType.DRAG else [(first, last)]
+                spans += [(kind, a, b, confidence) for a, b in parts]
         first = last + 1
     return spans
 
@@ -166,6 +169,17 @@ def _split_clicks(odds: Odds, first: int, last: int) -> list[tuple[int, int]]:
     presses.sort()
     cuts = [first, *(max(a + 1, b - 2) for a, b in pairwise(presses)), last + 1]
     return [(a, b - 1) for a, b in pairwise(cuts)]
+
+
+def _split_drags(odds: Odds, first: int, last: int) -> list[tuple[int, int]]:
+    """Drags in quick succession form one run too, with a release and a new press between each two."""
+    cuts = [first]
+    for step in range(first + SHORTEST_DRAG, last - 5):
+        if step - cuts[-1] >= SHORTEST_DRAG and step == _peak(odds, Mark.START, step - 4, step + 4):
+            release = odds[max(step - RATE, cuts[-1] + 4) : step, Mark.END].max()
+            if min(release, odds[step, Mark.START]) > NEW_PRESS:
+                cuts.append(step)
+    return [(a, b - 1) for a, b in pairwise([*cuts, last + 1])]
 
 
 def _smoothest(scores: Any) -> list[int]:
