@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from models.actions.stage import pasting, shading
-from screentell.recordings.ink import crop
+from screentell.recordings.ink import Box, crop
 from screentell.recordings.shapes import Shape
 from screentell.recordings.video import Image
 
@@ -20,7 +20,19 @@ def drag(user: "Sketch") -> None:
     style = rng.choice(
         ["box", "box", "line", "pen", "object", "ghost", "ghost", "carry", "slider", "split", "pan", "select"]
     )
-    cell = user.approach(user.side if style in ("ghost", "carry", "slider") else user.main)
+    zone = user.side if style in ("ghost", "carry", "slider") else user.main
+    _drag_once(user, style, user.approach(zone))
+    # People draw, nudge and resize in runs, often taking hold again just where they let go.
+    while zone is user.main and rng.random() < 0.35:
+        user.pause(0.45)
+        if style != "split" and rng.random() < 0.6:
+            user.move((stage.at[0] + rng.gauss(0, 40), stage.at[1] + rng.gauss(0, 40)))
+        user.pause(0.15)
+        _drag_once(user, style, zone.box)
+
+
+def _drag_once(user: "Sketch", style: str, cell: Box) -> None:
+    rng, stage = user.rng, user.stage
     select_first = rng.random() < 0.5
     (x, y), tone, weight = map(int, stage.at), rng.choice([0, 128, 255]), rng.randint(1, 3)
     reach = rng.randint(12, 110)

@@ -66,12 +66,6 @@ def dismiss(user: "Sketch", panel: Zone) -> None:
     user.close_panel(panel)
 
 
-def shortcut(user: "Sketch") -> None:
-    user.stage.run(user.rng.uniform(0.9, 1.8))
-    _tap_key(user)
-    user.consequence()
-
-
 def _tap_key(user: "Sketch") -> None:
     user.pause(0.3)
     with user.labelled("key", pointed=False):

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from screentell.recordings.events import COLUMNS, Mark
 from screentell.recordings.features import CROP
 
-WIDTH = 96
+WIDTH = 128
 HEADS = 4
 LAYERS = 3
 REACH = 30  # steps that a layer attends to on each side

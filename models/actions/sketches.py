@@ -76,10 +76,10 @@ class Sketch:
                 self.double_click,
                 partial(drag, self),
                 partial(keys.write, self),
-                partial(keys.shortcut, self),
+                self.wait,
                 self.scroll,
             ]
-            rng.choices(acts, [36, 9, 7, 10, 22, 8, 3, 7])[0]()
+            rng.choices(acts, [36, 9, 8, 11, 19, 8, 5, 7])[0]()
         self.pause(rng.choice([0.04, 0.1, 0.3, 0.7]))
 
     def pause(self, typical: float) -> None:
@@ -321,6 +321,12 @@ class Sketch:
                 for part in range(parts):
                     self.stage.later(0.05 * part, partial(self.slide, zone.box, notch // parts))
         self.pause(0.4)
+
+    def wait(self) -> None:
+        """No action: the program changes by itself, as when slow work ends."""
+        self.stage.run(self.rng.uniform(0.9, 1.8))
+        self.consequence()
+        self.stage.run(0.5)
 
     def loiter(self) -> None:
         """No action: rest on something, perhaps until its tooltip shows, or wave the pointer about."""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.actions.clips import Label
-from screentell.recordings.events import COLUMNS, STATES, Mark
+from screentell.recordings.events import CLICKS, COLUMNS, STATES, Mark
 from screentell.recordings.observer import RATE
 from screentell.recordings.track import Track
 from screentell.schema.narration import ActionType
@@ -34,7 +34,7 @@ def targets(labels: list[Label], track: Track, touch: bool) -> Targets:
             continue
         kind = ActionType.LEFT_CLICK if label["type"] == "tap" else ActionType(label["type"])
         states[first : last + 1] = 1 + STATES.index(kind)
-        weights[first : last + 1] = 2 if kind in STATES[:4] else 1
+        weights[first : last + 1] = 2 if kind in (*CLICKS, ActionType.KEY) else 1
         before = min(math.floor(label["start_s"] * RATE), start) - 1
         after = max(end, _first_showing(track, label["settled_s"]))
         for mark, step in ((Mark.START, start), (Mark.END, end), (Mark.BEFORE, before), (Mark.AFTER, after)):

@@ -81,7 +81,7 @@ def fit(examples: Examples, steps: int, seed: int) -> Network:
     for step in range(1, steps + 1):
         for group in optimizer.param_groups:
             group["lr"] = 2.5e-3 * min(step / 100, 0.51 + 0.5 * math.cos(math.pi * step / steps))
-        if step % 150 == 1:
+        if step % 600 == 1:
             examples.refresh(seed * steps + step)
         inputs, columns, weights = examples.batch()
         with torch.autocast("cpu", torch.bfloat16):
@@ -110,10 +110,10 @@ def validate(model: Odds, clips: list[Clip], detector: Detector) -> Score:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--sketches", type=int, default=600, help="how many simulated clips to add")
+    parser.add_argument("--sketches", type=int, default=1200, help="how many simulated clips to add")
     parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument("--steps", type=int, default=2500)
-    parser.add_argument("--networks", type=int, default=2, help="how many to train and average")
+    parser.add_argument("--steps", type=int, default=5000)
+    parser.add_argument("--networks", type=int, default=3, help="how many to train and average")
     parser.add_argument("--model-dir", type=Path, default=SHIPPED)
     args = parser.parse_args()
     torch.set_num_threads(1)

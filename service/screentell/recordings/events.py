@@ -1,5 +1,6 @@
 """Turns the temporal model's odds for each step into actions with a time, a place and two keyframes."""
 
+import math
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import groupby, pairwise
@@ -42,7 +43,7 @@ class Mark(IntEnum):
 COLUMNS = Mark.TOUCH + 1
 SWITCHING = 0.8  # the cost of a change of state, in nats
 EAGERNESS = 1.6  # how much likelier than the model says an action is taken to be
-LOWEST_CONFIDENCE = {ActionType.KEY: 0.6, ActionType.TYPE: 0.3, ActionType.DRAG: 0.5, ActionType.SCROLL: 0.6}
+LOWEST_CONFIDENCE = dict.fromkeys(STATES, 0.5) | {ActionType.TYPE: 0.3, ActionType.SCROLL: 0.6}
 DOUBTFUL_TYPING = 0.5  # below this, typing is reported only if the captioner finds what was typed
 LONGEST_TYPING_PAUSE = RATE
 SHORTEST_DRAG = 8  # steps
@@ -88,7 +89,7 @@ def find_events(odds: Odds, track: Track) -> list[Event]:
         # With no place at all, a "tap" is only the screen changing, and one is not much use to a listener.
         if event.point or kind not in CLICKS:
             events.append(event)
-    return events
+    return [event for event, following in pairwise([*events, None]) if event and not _is_hover(event, following)]
 
 
 def place(
@@ -116,7 +117,8 @@ def _spans(odds: Odds) -> list[Span]:
         if state == 1:
             for a, b in _split_clicks(odds, first, last):
                 kind = CLICKS[int(clicks[a : b + 1].sum(axis=0).argmax())]
-                spans.append((kind, a, b, float(np.sort(merged[a : b + 1, 1])[-3:].mean())))
+                if (confidence := float(np.sort(merged[a : b + 1, 1])[-3:].mean())) >= LOWEST_CONFIDENCE[kind]:
+                    spans.append((kind, a, b, confidence))
         elif state:
             kind, confidence = STATES[state + len(CLICKS) - 2], float(merged[first : last + 1, state].mean())
             if (
@@ -126,7 +128,7 @@ def _spans(odds: Odds) -> list[Span]:
                 and first - spans[-1][2] < LONGEST_TYPING_PAUSE
             ):
                 spans[-1] = (kind, spans[-1][1], last, max(confidence, spans[-1][3]))
-            elif confidence >= LOWEST_CONFIDENCE.get(kind, 0):
+            elif confidence >= LOWEST_CONFIDENCE[kind]:
                 parts = _split_drags(odds, first, last) if kind == ActionType.DRAG else [(first, last)]
                 spans += [(kind, a, b, confidence) for a, b in parts]
         first = last + 1
@@ -152,6 +154,14 @@ def _whole_drags(spans: list[Span]) -> list[Span]:
             first = kept.pop()[1]
         kept.append((kind, first, last, confidence))
     return kept
+
+
+def _is_hover(event: Event, following: Event | None) -> bool:
+    """A doubtful click just before a surer action on the same spot was the widget lighting up under the pointer."""
+    if event.type != ActionType.LEFT_CLICK or not (event.point and following and following.point):
+        return False
+    close = following.start - event.start < 20 and math.dist(event.point, following.point) < 8
+    return close and following.type != ActionType.SCROLL and event.confidence < min(0.8, following.confidence)
 
 
 def _leaves_trace(track: Track) -> bool:
