@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from screentell.recordings.events import COLUMNS, Mark
 from screentell.recordings.features import CROP
+from screentell.recordings.spans import COLUMNS, Mark
 
 WIDTH = 128
 HEADS = 4
@@ -42,7 +42,7 @@ class Layer(nn.Module):
 
 
 class Network(nn.Module):
-    """Takes batch x steps x features, and gives logits in the columns that `events` defines."""
+    """Takes batch x steps x features, and gives logits in the columns that `spans` defines."""
 
     def __init__(self, features: int, dropout: float = 0.1) -> None:
         super().__init__()

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.actions.clips import Label
-from screentell.recordings.events import CLICKS, COLUMNS, STATES, Mark
 from screentell.recordings.observer import RATE
+from screentell.recordings.spans import CLICKS, COLUMNS, STATES, Mark
 from screentell.recordings.track import Track
 from screentell.schema.narration import ActionType
 

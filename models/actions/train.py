@@ -23,7 +23,8 @@ from screentell.inference.manifest import SHIPPED
 from screentell.inference.runtime import Runtime
 from screentell.recordings import features
 from screentell.recordings.detector import Detector
-from screentell.recordings.events import Mark, find_events
+from screentell.recordings.events import find_events
+from screentell.recordings.spans import Mark
 from screentell.recordings.timeline import Timeline
 
 LENGTH = 80

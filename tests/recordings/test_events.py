@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from screentell.recordings.events import COLUMNS, STATES, Mark, find_events
+from screentell.recordings.events import find_events
+from screentell.recordings.spans import COLUMNS, STATES, Mark
 from screentell.recordings.track import STEP
 from screentell.schema.narration import ActionType
 
@@ -42,3 +43,11 @@ def test_a_run_of_dragging_is_cut_where_the_button_was_let_go(marks, expected):
     for mark, step in [(Mark.START, 10), (Mark.END, 60), *marks.items()]:
         odds[step, mark] = 0.5
     assert [(event.start, event.end) for event in find_events(odds, track)] == expected
+
+
+def test_scrolling_down_and_then_up_is_two_scrolls():
+    odds, track = idle(speed=0)
+    odds[10:45, [0, 1 + STATES.index(ActionType.SCROLL)]] = 0, 1
+    for steps, shift in ((np.s_[11:22], -50), (np.s_[32:44], 50)):
+        track["shift"][steps, 1], track["fit"][steps, 1] = shift, 0.7
+    assert [event.direction for event in find_events(odds, track)] == ["down", "up"]

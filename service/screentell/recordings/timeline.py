@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from screentell.inference.runtime import Runtime
 from screentell.recordings import features
-from screentell.recordings.events import COLUMNS, Odds
 from screentell.recordings.observer import CHAPTER, Observation
 from screentell.recordings.search import Candidate
+from screentell.recordings.spans import COLUMNS, Odds
 from screentell.recordings.track import STEP, Track
 from screentell.recordings.tracker import follow
 from screentell.schema.errors import SetupError
