@@ -148,7 +148,7 @@ def _tuned(writer: Writer, lexicon: Lexicon, examples: list[Example], style: Sty
 
     grid = [
         Tuning(temperature=heat, word_bonus=bonus, quote_bonus=quoting)
-        for heat, bonus, quoting in product((1, 2, 3), (0, 0.4, 0.8), (0.1, 0.3))
+        for heat, bonus, quoting in product((1, 2, 3), (0, 0.4, 0.8), (0.1, 0.3, 0.6))
     ]
     results = [outcomes(tuning) for tuning in grid]
     means = [sum(score for _, score in result) / len(trials) for result in results]

@@ -108,6 +108,7 @@ def test_a_screen_of_icons_is_told_by_their_names(summarize):
         "list of tunnels in a weather app",
         "list of 0 tunnels",
         "list of a tunnels",
+        "list of tunnels with",
     ],
 )
 def test_a_wording_that_invents_or_stumbles_is_passed_over(likelier):
@@ -122,3 +123,10 @@ def test_a_wording_that_invents_or_stumbles_is_passed_over(likelier):
     drafts = [Draft(likelier, -1, 6), Draft("list of vpn tunnels", -5, 6)]
     answers = phrasing.answers(drafts, Screen([Element(Role.TEXT, "Add a vpn tunnel")]), Style.PLAIN)
     assert {answer.summary for answer in answers} - {"list of tunnels"} == {"list of VPN tunnels"}
+
+
+def test_a_list_that_is_cut_back_is_closed_again():
+    phrasing = Phrasing(Lexicon(rarity={}, rarest=9, descriptive=[], spellings={}), {Style.PLAIN: Tuning()})
+    screen = Screen([Element(Role.TEXT, label) for label in ("settings", "theme", "language")])
+    [answer] = phrasing.answers([Draft("settings for theme, language and backup", -1, 8)], screen, Style.PLAIN)
+    assert answer.summary == "settings for theme and language"

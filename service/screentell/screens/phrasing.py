@@ -17,11 +17,13 @@ _WORD = re.compile(r"[a-z0-9]+")
 _SHOWN = re.compile(r"[A-Za-z0-9]+")
 _JOINERS = frozenset({"a", "an", "and", "for", "in", "of", "on", "or", "the", "to", "with"})
 _SLIP = re.compile(
-    r"<|\b0\b|•|\ba [aeio]|\ban [bcdgjkpqtvwyz]|\b(\w+) \1\b|\b(?:a|an|and|of|or|the)$|\ban? (?:\w+ )?\w+[^aisu]s$"
+    r"<|\b0\b|•|\ba [aeio]|\ban [bcdgjkpqtvwyz]|\b(\w+) \1\b|"
+    r"\b(?:a|an|and|of|or|the|an? first|an? new|no|your|(?<!to )\w+ with)$|\ban? (?:\w+ )?\w+[^aisu]s$"
 )
 _CONTROL = re.compile(r"(\w+) (?:button|tab|link|field)s?\b")
 _APP = re.compile(r"(\w+) app\b")
 _LAST_CLAUSE = re.compile(r" (?:with|and|or|[io][nf] an?) (?!.* (?:with|and|or|[io][nf] an?) ).*")
+_OPEN_LIST = re.compile(r", (?!.*\b(?:and|or|with)\b)([^,]*)$")
 _ANSWERS = 4
 _CUES_NEEDED = 2
 
@@ -109,11 +111,12 @@ class Phrasing:
 
     def _mended(self, text: str, shown: set[str], style: Style) -> str | None:
         """The longest sound start of `text`. It is mostly in a last clause that the model makes things up."""
+        whole = text
         while not self._is_sound(text, shown, style):
             text, cuts = _LAST_CLAUSE.subn("", text)
             if not cuts or " " not in text:
                 return None
-        return text
+        return text if text == whole else _OPEN_LIST.sub(r" and \1", text)
 
     def _is_sound(self, text: str, shown: set[str], style: Style) -> bool:
         content = [word for word in _WORD.findall(text) if word not in _JOINERS]

@@ -51,7 +51,7 @@ class Writer:
                 starts = [features.marker(styles[index]) for index in group]
                 for index, found in zip(group, beam.search(self.stepper(memory), starts, self._width), strict=True):
                     drafts[index] = [
-                        Draft(self.tokenizer.decode(list(tokens)).strip(), odds, len(tokens) + 1)
+                        Draft(" ".join(self.tokenizer.decode(list(tokens)).split()), odds, len(tokens) + 1)
                         for tokens, odds in found
                     ]
         return drafts
