@@ -146,10 +146,8 @@ def _tuned(writer: Writer, lexicon: Lexicon, examples: list[Example], style: Sty
             (choices[0].evidence, cider(choices[0].text, example.summaries)) for example, choices in ranked if choices
         ]
 
-    grid = [
-        Tuning(temperature=heat, word_bonus=bonus, quote_bonus=quoting)
-        for heat, bonus, quoting in product((1, 2, 3), (0, 0.4, 0.8), (0.1, 0.3, 0.6))
-    ]
+    # Larger bonuses, or a higher temperature, gain a point or two of CIDEr with wordings that read worse.
+    grid = [Tuning(word_bonus=bonus, quote_bonus=quoting) for bonus, quoting in product((0, 0.4), (0.1, 0.3))]
     results = [outcomes(tuning) for tuning in grid]
     means = [sum(score for _, score in result) / len(trials) for result in results]
     best = int(np.argmax(means))

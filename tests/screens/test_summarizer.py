@@ -125,8 +125,15 @@ def test_a_wording_that_invents_or_stumbles_is_passed_over(likelier):
     assert {answer.summary for answer in answers} - {"list of tunnels"} == {"list of VPN tunnels"}
 
 
-def test_a_list_that_is_cut_back_is_closed_again():
+@pytest.mark.parametrize(
+    ("draft", "expected"),
+    [
+        ("settings for theme, language and backup", "settings for theme and language"),
+        ("theme settings with a language button", "theme settings"),
+    ],
+)
+def test_a_wording_is_cut_back_to_a_whole_phrase(draft, expected):
     phrasing = Phrasing(Lexicon(rarity={}, rarest=9, descriptive=[], spellings={}), {Style.PLAIN: Tuning()})
     screen = Screen([Element(Role.TEXT, label) for label in ("settings", "theme", "language")])
-    [answer] = phrasing.answers([Draft("settings for theme, language and backup", -1, 8)], screen, Style.PLAIN)
-    assert answer.summary == "settings for theme and language"
+    [answer] = phrasing.answers([Draft(draft, -1, 8)], screen, Style.PLAIN)
+    assert answer.summary == expected

@@ -24,6 +24,10 @@ _CONTROL = re.compile(r"(\w+) (?:button|tab|link|field)s?\b")
 _APP = re.compile(r"(\w+) app\b")
 _LAST_CLAUSE = re.compile(r" (?:with|and|or|[io][nf] an?) (?!.* (?:with|and|or|[io][nf] an?) ).*")
 _OPEN_LIST = re.compile(r", (?!.*\b(?:and|or|with)\b)([^,]*)$")
+# The model often picks a control that does not matter, or a misread icon. `elements` lists them more reliably.
+_ASIDE = re.compile(r"( [^ ,]+),? with an? [\w -]+ (?:button|link|bar)$")
+_SHORTEST_CUT = 3  # words
+_CUT_COST = 0.15  # a wording that was cut back often ends oddly
 _ANSWERS = 4
 _CUES_NEEDED = 2
 
@@ -91,6 +95,8 @@ class Phrasing:
         """Sound wordings, by how much each shares with all that the model finds likely."""
         shown = stems(screen_text(screen))
         drafts = sorted(drafts, key=lambda draft: -draft.log_odds / draft.tokens)[:20]
+        if style == Style.PLAIN:
+            drafts = [draft._replace(text=_ASIDE.sub(r"\1", draft.text)) for draft in drafts]
         mended = [self._mended(draft.text, shown, style) for draft in drafts]
         if not any(mended):
             return []
@@ -106,7 +112,8 @@ class Phrasing:
                 quoted = float(np.mean([stem(word) in shown for word in words if word not in _JOINERS]))
                 evidence = [draft.log_odds / draft.tokens, draft.log_odds / 10, agreed, quoted, intact]
                 choice = Choice(text, [*evidence, math.log(1 + len(shown)) / 4])
-                scored.setdefault(text, (agreed + tuning.quote_bonus * quoted, choice))
+                merit = agreed + tuning.quote_bonus * quoted - _CUT_COST * (text != draft.text)
+                scored.setdefault(text, (merit, choice))
         return [choice for _, choice in sorted(scored.values(), key=lambda pair: -pair[0])]
 
     def _mended(self, text: str, shown: set[str], style: Style) -> str | None:
@@ -114,7 +121,7 @@ class Phrasing:
         whole = text
         while not self._is_sound(text, shown, style):
             text, cuts = _LAST_CLAUSE.subn("", text)
-            if not cuts or " " not in text:
+            if not cuts or len(text.split()) < _SHORTEST_CUT:
                 return None
         return text if text == whole else _OPEN_LIST.sub(r" and \1", text)
 
