@@ -38,7 +38,8 @@ class Corpus:
         self.summaries = [text for example in training for text in example.summaries]
         self.written = written.screens()
         labelled = written.restyled()
-        self.restyled = {e.id: labelled[e.id] for e in self.real[Style.SCREEN2WORDS] if e.id in labelled}
+        from_rico = [example for example in training if example.platform in ("annotated", "rico")]
+        self.restyled = {example.id: labelled[example.id] for example in from_rico if example.id in labelled}
         seen = [e for example in training if (read := example.screens.get("screenshot")) for e in read.elements]
         self._strays = [e for e in seen if e.role == Role.ICON or 0 < len(e.label) < 9]
         nouns = self._nouns()
