@@ -112,7 +112,7 @@ class Narrator:
 
             for event, frames in gather(events, track, reporter.watching(steps(video.frames()), share)):
                 caption = self._captioner.caption(event, track, frames)
-                if effects_only and not any(differs(frames[event.before].rgb(), f.rgb()) for f in frames.values()):
+                if effects_only and not _shows_change(event, frames):
                     caption.action.confidence = 0
                 else:
                     self._reword(caption, event, frames, notes, reporter)
@@ -174,6 +174,11 @@ class _Reporter:
 def _is_unproven(action: Action) -> bool:
     doubtful_typing = action.type == ActionType.TYPE and action.confidence < DOUBTFUL_TYPING and not action.text
     return doubtful_typing or not action.confidence
+
+
+def _shows_change(event: Event, frames: Frames) -> bool:
+    before = frames[event.before].rgb()
+    return any(differs(before, frame.rgb()) for step, frame in frames.items() if step != event.before)
 
 
 def _pointer_moves(track: Track) -> bool:

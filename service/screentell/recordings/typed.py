@@ -65,16 +65,15 @@ def read_typed(ocr: Ocr, samples: Sequence[Sample], early: int = 0) -> Typed | N
     whole_left = next(
         (a for a, b in ink.runs(ink.ink(after).any(axis=0), height) if a <= left + height and b > left), left
     )
-    whole = after[:, max(min(whole_left, left), left - 12 * height) : right]
-    if ink.is_masked(after[:, left:right]) or ink.is_masked(
-        after[:, max(min(whole_left, left), left - 2 * height, 0) : right]
-    ):
+    start = min(whole_left, left)
+    whole = after[:, max(start, left - 12 * height) : right]
+    if ink.is_masked(after[:, left:right]) or ink.is_masked(after[:, max(start, left - 2 * height, 0) : right]):
         return Typed(box, None, masked=True)
     text = _read(ocr, after[:, left:right])
     if BULLETS.search(text) or re.match(r"[•●∙⬤·]", text):
         return Typed(box, None, masked=True)
     if ink.ink(before[:, left:right]).any(axis=0).sum() > height:
-        around = np.s_[:, max(min(whole_left, left), left - 4 * height, 0) : right + 4 * height]
+        around = np.s_[:, max(start, left - 4 * height, 0) : right + 4 * height]
         text = _inserted(_read(ocr, before[around]), _read(ocr, after[around])) or text
     if re.fullmatch(r"[\d .-]+", text) and MASK in mask_cards(_read(ocr, whole)):
         return Typed(box, MASK)
