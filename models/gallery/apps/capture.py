@@ -29,23 +29,23 @@ TEXT_FIELDS = f"form :is({TEXT_INPUTS}):visible:enabled"
 NO_CHECKS = "for (const form of document.forms) form.noValidate = true"
 
 
-def install_apps(folder: Path) -> Path:
+def install_apps(folder: Path, requirements: Path = HERE / "requirements.txt") -> Path:
     """The Python of an environment that has the apps, whose pins need not agree with the service's."""
     uv, python = [sys.executable, "-m", "uv"], folder / "bin/python"
     subprocess.run([*uv, "venv", "--quiet", "--allow-existing", "--python", sys.executable, folder], check=True)
-    subprocess.run([*uv, "pip", "install", "--quiet", "--python", python, "-r", HERE / "requirements.txt"], check=True)
+    subprocess.run([*uv, "pip", "install", "--quiet", "--python", python, "-r", requirements], check=True)
     return python
 
 
 @contextmanager
-def serving(python: Path, name: str) -> Iterator[str]:
+def serving(python: Path, name: str, script: Path = HERE / "serve.py") -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     with tempfile.TemporaryDirectory() as folder:
-        server = subprocess.Popen([python, HERE / "serve.py", name, str(port)], cwd=folder)
+        server = subprocess.Popen([python, script, name, str(port)], cwd=folder)
         try:
             address = f"http://127.0.0.1:{port}"
-            with httpx.Client(transport=httpx.HTTPTransport(retries=7), timeout=60) as client:
+            with httpx.Client(transport=httpx.HTTPTransport(retries=9), timeout=60) as client:
                 client.get(address)
             yield address
         finally:
