@@ -54,6 +54,32 @@ def test_screen_text_stays_text_in_markdown(text):
     assert picture[0].attrs["src"] == "step%201.png"
 
 
+def on_screens(*titles, last=None):
+    story = narration(*((index, "Step") for index in range(len(titles))))
+    for action, title in zip(story.actions, titles, strict=True):
+        action.screen = title
+    story.last_screen = last
+    return render(story, "markdown")
+
+
+def test_markdown_groups_steps_by_screen_and_says_where_they_began_and_ended():
+    assert on_screens("Log in", "Log in", None, "Log in", last="Orders").split("\n\n") == [
+        *("# Steps", 'The session began on "Log in" and ended on "Orders".'),
+        *("## Log in", "1. Step (0:00.0)", "2. Step (0:01.0)"),
+        *("## Untitled screen", "3. Step (0:02.0)", "## Log in", "4. Step (0:03.0)\n"),
+    ]
+    assert on_screens(None, last="Orders") == '# Steps\n\nThe session ended on "Orders".\n\n1. Step (0:00.0)\n'
+    assert on_screens(None) == "# Steps\n\n1. Step (0:00.0)\n"
+
+
+@pytest.mark.parametrize("title", [HOSTILE, "1. item #", "[a]: b"])
+def test_a_title_stays_text_in_markdown(title):
+    tokens = MarkdownIt().parse(on_screens(title, last=title))
+    _, course, heading, _ = (token.children for token in tokens if token.type == "inline")
+    assert [child.type for child in course + heading] == ["text", "text"]
+    assert heading[0].content.startswith(title.split("\n")[0])
+
+
 @pytest.mark.parametrize("format", ["text", "vtt", "markdown"])
 def test_control_characters_are_dropped(format):
     assert not {"\x1b", "\u202e"} & set(render(narration((1, HOSTILE)), format))

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from screentell.schema.common import ModelInfo, Notice
+from screentell.schema.common import Message, ModelInfo, Notice
 
 Direction = Literal["up", "down", "left", "right"]
 
@@ -48,6 +48,11 @@ class Action(BaseModel):
     )
     direction: Direction | None = Field(default=None, description="The way the view moved through the content.")
     effect: str | None = Field(default=None, description="What followed.")
+    state: Literal["checked", "unchecked"] | None = Field(
+        default=None, description="What a click made of a check box, a radio button or a switch."
+    )
+    screen: str | None = Field(default=None, description="The title of the screen or dialog when it began.")
+    messages: list[Message] = Field(default=[], description="Those that it brought up, errors first.")
     narration: str
     confidence: float
     keyframes: Keyframes
@@ -58,6 +63,7 @@ class Narration(BaseModel):
     width: int
     height: int
     actions: list[Action]
+    last_screen: str | None = Field(default=None, description="The title of the screen that the actions ended on.")
     warnings: list[Notice]
     model: ModelInfo
     timings_ms: dict[str, float]

@@ -11,6 +11,7 @@ from screentell.schema.text import one_line
 
 Format = Literal["text", "json", "vtt", "markdown", "pyautogui"]
 NO_ACTIONS = "No actions."
+NO_TITLE = "Untitled screen"
 CUE_SECONDS = 2.5
 MARKDOWN_SPECIALS = re.compile(r"[\\`*_\[\]<>&|~$#@]|:(?=//)|(?<=www)\.", re.IGNORECASE)
 
@@ -66,11 +67,23 @@ def _escape_markdown(text: str) -> str:
     return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", escaped)
 
 
+def _course(narration: Narration) -> list[str]:
+    """Where the session began and ended, as far as that is known."""
+    ends = {"began": narration.actions[0].screen if narration.actions else None, "ended": narration.last_screen}
+    known = [f'{verb} on "{_escape_markdown(title)}"' for verb, title in ends.items() if title]
+    return [f"The session {' and '.join(known)}."] if known else []
+
+
 def _markdown(narration: Narration, images: list[str] | None) -> str:
     if images is not None and len(images) != len(narration.actions):
         raise ValueError("Give one image per action.")
-    blocks = ["# Steps"]
+    blocks = ["# Steps", *_course(narration)]
+    # A narration without any title is one plain list.
+    shown = None if any(action.screen for action in narration.actions) else NO_TITLE
     for number, action in enumerate(narration.actions, 1):
+        if (title := action.screen or NO_TITLE) != shown:
+            blocks.append(f"## {_escape_markdown(title)}")
+            shown = title
         marker = f"{number}. "
         blocks.append(f"{marker}{_escape_markdown(action.narration)} ({_clock(action.start_s)})")
         if images:

@@ -244,7 +244,7 @@ class Job(_message.Message):
     def __init__(self, id: _Optional[str] = ..., status: _Optional[str] = ..., progress: _Optional[float] = ..., result: _Optional[_Union[Narration, _Mapping]] = ..., error: _Optional[_Union[Problem, _Mapping]] = ..., rendering: _Optional[str] = ...) -> None: ...
 
 class Narration(_message.Message):
-    __slots__ = ("duration_s", "width", "height", "actions", "warnings", "model", "timings_ms")
+    __slots__ = ("duration_s", "width", "height", "actions", "warnings", "model", "timings_ms", "last_screen")
     class TimingsMsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -259,6 +259,7 @@ class Narration(_message.Message):
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     TIMINGS_MS_FIELD_NUMBER: _ClassVar[int]
+    LAST_SCREEN_FIELD_NUMBER: _ClassVar[int]
     duration_s: float
     width: int
     height: int
@@ -266,10 +267,11 @@ class Narration(_message.Message):
     warnings: _containers.RepeatedCompositeFieldContainer[Notice]
     model: ModelInfo
     timings_ms: _containers.ScalarMap[str, float]
-    def __init__(self, duration_s: _Optional[float] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., actions: _Optional[_Iterable[_Union[Action, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Notice, _Mapping]]] = ..., model: _Optional[_Union[ModelInfo, _Mapping]] = ..., timings_ms: _Optional[_Mapping[str, float]] = ...) -> None: ...
+    last_screen: str
+    def __init__(self, duration_s: _Optional[float] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., actions: _Optional[_Iterable[_Union[Action, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Notice, _Mapping]]] = ..., model: _Optional[_Union[ModelInfo, _Mapping]] = ..., timings_ms: _Optional[_Mapping[str, float]] = ..., last_screen: _Optional[str] = ...) -> None: ...
 
 class Action(_message.Message):
-    __slots__ = ("type", "start_s", "end_s", "x", "y", "x2", "y2", "element", "text", "direction", "effect", "narration", "confidence", "keyframes", "key", "count")
+    __slots__ = ("type", "start_s", "end_s", "x", "y", "x2", "y2", "element", "text", "direction", "effect", "narration", "confidence", "keyframes", "key", "count", "screen", "messages", "state")
     TYPE_FIELD_NUMBER: _ClassVar[int]
     START_S_FIELD_NUMBER: _ClassVar[int]
     END_S_FIELD_NUMBER: _ClassVar[int]
@@ -286,6 +288,9 @@ class Action(_message.Message):
     KEYFRAMES_FIELD_NUMBER: _ClassVar[int]
     KEY_FIELD_NUMBER: _ClassVar[int]
     COUNT_FIELD_NUMBER: _ClassVar[int]
+    SCREEN_FIELD_NUMBER: _ClassVar[int]
+    MESSAGES_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
     type: str
     start_s: float
     end_s: float
@@ -302,7 +307,10 @@ class Action(_message.Message):
     keyframes: Keyframes
     key: str
     count: int
-    def __init__(self, type: _Optional[str] = ..., start_s: _Optional[float] = ..., end_s: _Optional[float] = ..., x: _Optional[int] = ..., y: _Optional[int] = ..., x2: _Optional[int] = ..., y2: _Optional[int] = ..., element: _Optional[str] = ..., text: _Optional[str] = ..., direction: _Optional[str] = ..., effect: _Optional[str] = ..., narration: _Optional[str] = ..., confidence: _Optional[float] = ..., keyframes: _Optional[_Union[Keyframes, _Mapping]] = ..., key: _Optional[str] = ..., count: _Optional[int] = ...) -> None: ...
+    screen: str
+    messages: _containers.RepeatedCompositeFieldContainer[Message]
+    state: str
+    def __init__(self, type: _Optional[str] = ..., start_s: _Optional[float] = ..., end_s: _Optional[float] = ..., x: _Optional[int] = ..., y: _Optional[int] = ..., x2: _Optional[int] = ..., y2: _Optional[int] = ..., element: _Optional[str] = ..., text: _Optional[str] = ..., direction: _Optional[str] = ..., effect: _Optional[str] = ..., narration: _Optional[str] = ..., confidence: _Optional[float] = ..., keyframes: _Optional[_Union[Keyframes, _Mapping]] = ..., key: _Optional[str] = ..., count: _Optional[int] = ..., screen: _Optional[str] = ..., messages: _Optional[_Iterable[_Union[Message, _Mapping]]] = ..., state: _Optional[str] = ...) -> None: ...
 
 class Keyframes(_message.Message):
     __slots__ = ("before_s", "after_s")
