@@ -92,6 +92,13 @@ class Reader:
         screen.desktop, screen.web = usable and tree.desktop, usable and tree.web
         return screen
 
+    def read_picture(self, image: picture.Picture, text: list[Line]) -> Screen:
+        """For a caller that has read the picture's lines already, and separated them. Boxes are in its own pixels."""
+        found = self._finder.find(image, text)
+        appearance.measure(image, found.elements)
+        withhold(found.elements, seen=found.values)
+        return Screen(found.elements, image.view, layer=found.layer)
+
     def _tree(self, request: ScreenRequest, screen: Screen) -> Tree:
         if not request.hierarchy:
             return Tree("", [])

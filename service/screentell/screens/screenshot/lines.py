@@ -26,19 +26,27 @@ _CONTROL_GAP, _CAPITAL_GAP, _ICON_GAP = 0.58, 0.48, 0.3
 
 def read(strokes: Strokes, ocr: Ocr) -> list[Line]:
     """Every line as OCR gives it, from top to bottom. One in a script that it does not know may have no text."""
+    return recognize(strokes, ocr, detect(strokes, ocr, rects.rounded(strokes.picture.view)))
+
+
+def detect(strokes: Strokes, ocr: Ocr, within: Box) -> list[Box]:
+    """The boxes of the lines in a part of the picture, from top to bottom."""
     rgb = strokes.picture.rgb
     heights = [bottom - top for _, top, _, bottom in strokes.lines]
     scale = _DETECTED_HEIGHT / np.percentile(heights, 20) if len(heights) >= 3 else 700 / min(rgb.shape[:2])
     scale = min(1.0, float(scale))
     boxes: list[Box] = []
-    for left, top, right, bottom in _tiles(strokes, rects.rounded(strokes.picture.view), scale):
+    for left, top, right, bottom in _tiles(strokes, within, scale):
         pixels = int(scale**2 * (right - left) * (bottom - top)) + 1
         found = ocr.detect(rgb[top:bottom, left:right], max_pixels=pixels)
         boxes += [rects.rounded(rects.moved(box, left, top)) for box in found]
         if len(boxes) >= MAX_LINES:
             break
-    boxes = sorted(boxes, key=lambda box: (box[1], box[0]))[:MAX_LINES]
-    lines = ocr.recognize(rgb, [_snug(box, strokes) for box in boxes], squeeze=_SQUEEZE)
+    return sorted(boxes, key=lambda box: (box[1], box[0]))[:MAX_LINES]
+
+
+def recognize(strokes: Strokes, ocr: Ocr, boxes: list[Box]) -> list[Line]:
+    lines = ocr.recognize(strokes.picture.rgb, [_snug(box, strokes) for box in boxes], squeeze=_SQUEEZE)
     return [line._replace(box=box) for line, box in zip(lines, boxes, strict=True)]
 
 
