@@ -3,14 +3,14 @@
 import argparse
 import json
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import cv2
 
-from models.collector.programs import PROGRAMS
+from models.collector.programs import PROGRAMS, Subject
 from models.collector.variants import Treatment, render
 from models.common.cache import cached
 from models.pointer.sprites import load_themes
@@ -35,6 +35,13 @@ class Clip:
     def labels(self) -> list[Label]:
         return list(json.loads(self.video.with_suffix(".actions.json").read_text()))
 
+    @property
+    def groups(self) -> list[str]:
+        """Its own, and for a browser session whether the pages were slow."""
+        take = self.cache / "takes" / f"{self.video.stem.rpartition('-')[0]}.json"
+        slow = json.loads(take.read_text()).get("slow") if take.exists() else None
+        return [self.group] if slow is None else [self.group, "slow pages" if slow else "quick pages"]
+
     def timeline(self, detector: Detector) -> Timeline:
         """The clip's track and features, without probabilities."""
         key = f"{self.group}-{self.video.name}-{detector.version}"
@@ -47,11 +54,11 @@ class Clip:
         return timeline
 
 
-def own_clips(cache: Path, split: str) -> list[Clip]:
+def own_clips(cache: Path, split: str, subject: Subject | None = None) -> list[Clip]:
     return [
         Clip(video, program.name, cache)
         for program in PROGRAMS
-        if program.split == split
+        if program.split == split and subject in (None, program.subject)
         for video in sorted((cache / "clips").glob(f"{program.name}-[0-9]*"))
         if video.suffix in VIDEOS and video.with_suffix(".actions.json").exists()
     ]
@@ -62,11 +69,20 @@ def peoples_clips(data: Path, cache: Path) -> list[Clip]:
     return [Clip(video, video.parent.name, cache) for video in videos]
 
 
+def _treatment(take: dict[str, Any], variant: int, rng: random.Random) -> Treatment:
+    """A program's first clip has the cursors that it really showed. The generated page has few, so it is restyled."""
+    if "site" in take and not variant:
+        return Treatment.of_browser(rng, restyled=take["split"] == "train" and rng.random() < 0.5)
+    treatment = Treatment.drawn(rng, take["touch"], restyled=variant > 0 or take["program"] == "workbench")
+    return replace(treatment, speed=None) if "site" in take else treatment  # a slow page's waits stay
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Render each take as clips, and observe them.")
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument("--variants", type=int, default=2, help="clips per take of a real program")
+    parser.add_argument("--variants", type=int, default=2, help="clips per take")
+    parser.add_argument("--programs", nargs="*", help="only these")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     themes = load_themes(args.data / "pointers/sprites")
@@ -76,16 +92,15 @@ def main() -> None:
     for variant in range(args.variants):
         for source in sorted((args.cache / "takes").glob("*.json")):
             take = json.loads(source.read_text())
-            # The generated pages have takes enough, each of another look.
-            if variant and (take["split"] == "test" or take["program"] in ("workbench", "phone")):
+            if args.programs and take["program"] not in args.programs:
+                continue
+            if variant and (take["split"] == "test" or (take["split"] == "validation" and "site" in take)):
                 continue
             target = folder / f"{source.stem}-{variant}"
             video = next((path for path in map(target.with_suffix, VIDEOS) if path.exists()), None)
             if video is None or not target.with_suffix(".actions.json").exists():
                 rng = random.Random(target.name)
-                # A program's first clip has the cursors that it really showed. Chromium has few, so it is restyled.
-                restyled = variant > 0 or take["program"] == "workbench"
-                video = render(source, target, Treatment.drawn(rng, take["touch"], restyled), themes, rng)
+                video = render(source, target, _treatment(take, variant, rng), themes, rng)
             Clip(video, take["program"], args.cache).timeline(detector)
             print(video.name, flush=True)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from models.actions.baseline import rule_events, with_outer_keyframes
 from models.actions.clips import Clip, own_clips, peoples_clips
 from models.actions.scoring import Record, Score
+from models.collector.programs import Subject
 from screentell.inference.networks.actions import ActionThresholds
 from screentell.inference.networks.icons import Icons
 from screentell.inference.networks.ocr import Ocr
@@ -20,6 +21,7 @@ from screentell.recordings.tracking.observer import RATE, steps
 from screentell.recordings.video import Video
 
 SHIPPED = "learned model"
+TITLES: dict[Subject, str] = {"programs": "desktop programs", "browser": "browser sessions", "idle": "idle recordings"}
 
 
 def event_records(events: list[Event]) -> list[Record]:
@@ -49,7 +51,7 @@ class Evaluator:
                 narration = self._narrator.narrate(file, checkpoint=work.dump())
             (narrations / f"{clip.video.stem}.json").write_text(narration.model_dump_json(indent=1))
             found, size = json.loads(narration.model_dump_json())["actions"], (narration.width, narration.height)
-            for score in (methods[SHIPPED], groups[clip.group]):
+            for score in (methods[SHIPPED], *(groups[name] for name in clip.groups)):
                 score.add(found, clip.labels, size)
             for method, found in self._run_baselines(clip, work.timeline).items() if self._baselines else ():
                 methods[method].add(found, clip.labels, size)
@@ -70,6 +72,15 @@ class Evaluator:
 
         if len(written) < len(score.elements):
             print(f"Without icon-only buttons: {sum(written) / len(written):.0%} of {len(written)}.", flush=True)
+        if score.messages:
+            print(f"Messages on the right step: {sum(score.messages)} of {len(score.messages)}.", flush=True)
+
+    def report_idle(self, title: str, clips: list[Clip], narrations: Path) -> None:
+        results = [self._narrator.narrate(clip.video) for clip in clips]
+        for clip, narration in zip(clips, results, strict=True):
+            (narrations / f"{clip.video.stem}.json").write_text(narration.model_dump_json(indent=1))
+        actions, seconds = sum(len(one.actions) for one in results), sum(one.duration_s for one in results)
+        print(f"\n### {title}\n\n{actions} actions in {seconds / 60:.1f} minutes.", flush=True)
 
     def _run_baselines(self, clip: Clip, timeline: Timeline) -> dict[str, list[Record]]:
         with clip.video.open("rb") as file:
@@ -94,18 +105,22 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--cache", type=Path, required=True)
     parser.add_argument("--sets", nargs="+", choices=["people", "test", "validation"], default=["people", "test"])
+    parser.add_argument("--subjects", nargs="+", choices=list(TITLES), default=list(TITLES), help="of the collector's")
     parser.add_argument("--baselines", action=argparse.BooleanOptionalAction, default=True)
     args = parser.parse_args()
     evaluator = Evaluator(Runtime(), args.baselines)
     narrations = args.cache / "narrations"
     narrations.mkdir(parents=True, exist_ok=True)
     for name in args.sets:
-        clips = peoples_clips(args.data, args.cache) if name == "people" else own_clips(args.cache, name)
-        title = "Recordings made by people" if name == "people" else f"The collector's {name} programs"
-        if clips:
-            evaluator.report(title, clips, narrations)
-        else:
-            print(f"\n{title}: no clips found. The collector's are made by `make record`.")
+        if name == "people":
+            evaluator.report("Recordings made by people", peoples_clips(args.data, args.cache), narrations)
+            continue
+        for subject in args.subjects:
+            title = f"The collector's {name} set: {TITLES[subject]}"
+            if clips := own_clips(args.cache, name, subject):
+                (evaluator.report_idle if subject == "idle" else evaluator.report)(title, clips, narrations)
+            else:
+                print(f"\n{title}: no clips found. They are made by `make record` and `make train-actions`.")
 
 
 if __name__ == "__main__":

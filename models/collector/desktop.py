@@ -1,5 +1,6 @@
 """A private X display with one program on it, confined so that random clicks can harm nothing."""
 
+import json
 import os
 import random
 import shlex
@@ -24,6 +25,9 @@ HOME = "/home/user"
 GTK_THEMES = ["Adwaita", "Adwaita:dark", "Arc", "Arc-Dark", "Greybird", "Greybird-dark", "HighContrast"]
 CURSOR_THEMES = ["Adwaita", "DMZ-White", "DMZ-Black", "breeze_cursors", "Breeze_Snow", "Bibata-Modern-Classic"]
 FRAME_THEMES = ["Clearlooks", "Onyx", "Natura", "Breeze-ob", "Bear2", "Orang"]
+WIDEST_PAGE = 1280  # on a wider display, a browser is scaled up, as on a dense screen
+# Offers to keep passwords and entries would cover the page.
+PREFERENCES = {"credentials_enable_service": False, "autofill": {"profile_enabled": False}}
 FONTS = ["Cantarell", "Noto Sans", "DejaVu Sans", "Open Sans", "Liberation Sans", "Roboto"]
 
 
@@ -73,18 +77,22 @@ class Desktop:
         return None
 
     def _sandboxed(self, home: Path, rng: random.Random) -> list[str]:
-        command = ["bwrap", "--unshare-pid", "--unshare-net", "--unshare-uts", "--hostname", "desktop"]
+        command = ["bwrap", "--unshare-pid", "--unshare-uts", "--hostname", "desktop"]
+        command += [] if self.program.sites else ["--unshare-net"]
         command += ["--die-with-parent", "--unshare-user", "--uid", "65534", "--gid", "65534"]
         for path in ("/usr", "/etc", "/var/cache", "/var/lib", "/bin", "/lib", "/lib64", "/sys"):
             command += ["--ro-bind-try", path, path]
         socket = f"/tmp/.X11-unix/X{self.name[1:]}"
         command += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--ro-bind", socket, socket]
         command += ["--ro-bind", str(HERE), "/collector", "--bind", str(home), HOME, "--chdir", HOME]
-        launch = self.program.command.format(seed=rng.randrange(10**6), width=self.size[0], height=self.size[1])
-        if self.program.toolkit == "chromium":
-            return [*command, "sh", "-c", f"exec {launch} 3<&0 4>&1 </dev/null >/dev/null"]
-        color = shlex.quote(f"#{rng.randrange(1 << 24):06x}")
+        width, height = self.size
+        scale = max(1, width / WIDEST_PAGE)
+        launch = self.program.command.format(seed=rng.randrange(10**6), width=width, height=height, scale=scale)
         quiet = "</dev/null >/dev/null &"
+        if self.program.toolkit == "chromium":
+            manager = f"openbox {quiet} sleep 0.5; " if self.program.sites else ""
+            return [*command, "sh", "-c", f"{manager}exec {launch} 3<&0 4>&1 </dev/null >/dev/null"]
+        color = shlex.quote(f"#{rng.randrange(1 << 24):06x}")
         script = f"/usr/libexec/at-spi-bus-launcher --launch-immediately {quiet} xsetroot -solid {color}; "
         script += f"openbox {quiet} sleep 1; {launch} {quiet} exec /usr/bin/python3 -I /collector/accessibility.py"
         return [*command, "dbus-run-session", "--", "sh", "-c", script]
@@ -93,12 +101,13 @@ class Desktop:
         """Fill the home folder and choose the look. Returns the environment."""
         documents.write(home, rng)
         cursors, cursor_size = rng.choice(CURSOR_THEMES), rng.choice([24, 24, 24, 32])
-        maximized = "yes" if self.program.large or rng.random() < 0.6 else "no"
+        maximized = "yes" if self.program.large or self.program.sites or rng.random() < 0.6 else "no"
         settings = {
             "gtk-3.0/settings.ini": f"[Settings]\ngtk-font-name={rng.choice(FONTS)} {rng.choice([9, 10, 11])}\n"
             f"gtk-icon-theme-name={rng.choice(['Adwaita', 'Papirus', 'breeze'])}\n"
             f"gtk-cursor-theme-name={cursors}\ngtk-cursor-theme-size={cursor_size}\n",
             "openbox/rc.xml": (HERE / "openbox.xml").read_text().format(theme=rng.choice(FRAME_THEMES), full=maximized),
+            "chromium/Default/Preferences": json.dumps(PREFERENCES),
             "libreoffice/4/user/registrymodifications.xcu": (HERE / "libreoffice.xcu").read_text(),
         }
         for name, text in settings.items():

@@ -31,7 +31,7 @@ class Channel:
         return json.loads(message)
 
 
-def _elements(rows: list[dict[str, Any]]) -> list[Element]:
+def as_elements(rows: list[dict[str, Any]]) -> list[Element]:
     return [Element(**{**row, "box": tuple(row["box"])}) for row in rows]
 
 
@@ -45,7 +45,7 @@ class Accessibility:
         self._channel.send(
             {"wanted": "menu_item" if popup else wanted, "screen": [0, 0, *self._desktop.size], "popup": popup}
         )
-        found = _elements(self._channel.receive())
+        found = as_elements(self._channel.receive())
         return [Element("popup", "", popup), *found] if popup else found
 
 
@@ -80,4 +80,4 @@ class Browser:
 
     def find(self, wanted: str) -> list[Element]:
         reply = self.call("Runtime.evaluate", expression="window.targets?.() ?? []", returnByValue=True)
-        return _elements(reply.get("result", {}).get("value", []))
+        return as_elements(reply.get("result", {}).get("value", []))

@@ -4,6 +4,7 @@ from typing import Any
 
 NOTICEABLE = 60  # pixels; more than a caret
 SETTLING_S = 1.2
+PROMPT_S = 0.7  # a later effect is not plainly the action's
 Label = dict[str, Any]
 
 
@@ -15,7 +16,7 @@ def visible_labels(take: dict[str, Any], shows_presses: bool) -> list[Label]:
         start, end = action["start_s"], action["end_s"]
         limit = min(end + SETTLING_S, following["start_s"] if following else take["duration_s"])
         effects = [(time, pixels) for time, pixels in take["changes"] if start < time < limit and pixels > NOTICEABLE]
-        prompt = [time for time, _ in effects if time < end + 0.7]
+        prompt = [time for time, _ in effects if time < end + PROMPT_S]
         during = [time for time in prompt if time < end + 0.1]
         match action["type"]:
             case "scroll" | "key" if not prompt:

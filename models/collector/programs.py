@@ -5,12 +5,21 @@ from typing import Literal
 
 from models.common.displays import CHROMIUM_FLAGS
 
+Subject = Literal["programs", "browser", "idle"]
 CHROMIUM = (
     f"chromium {' '.join(CHROMIUM_FLAGS)} --no-sandbox --test-type --disable-gpu --no-first-run "
     "--disable-extensions --disable-features=Translate --password-store=basic "
-    "--remote-debugging-pipe --window-position=0,0 --window-size={width},{height} --kiosk "
-    "--app=file:///collector/pages/"
+    "--remote-debugging-pipe --window-position=0,0"
 )
+PAGE = CHROMIUM + " --window-size={width},{height} --kiosk --app=file:///collector/pages/"
+# It reaches the sites on loopback, and nothing else.
+WINDOW = (
+    CHROMIUM + " --start-maximized --force-device-scale-factor={scale} "
+    "--host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' about:blank"
+)
+# The gallery's apps and looks, in the gallery's splits.
+TRAIN_LOOKS = ("bootstrap", "bootswatch", "bulma", "uikit", "fomantic", "pico", "govuk", "primer", "daisy", "plain")
+TRAIN_SITES = ("flask-admin", "appbuilder", "sqlite-web", *TRAIN_LOOKS)
 
 
 @dataclass(frozen=True)
@@ -22,11 +31,17 @@ class Program:
     takes: int
     large: bool = False  # it needs the whole display
     touch: bool = False
+    sites: tuple[str, ...] = ()  # a browser's: each has a quick take, then a slow one
+    idle: bool = False  # nobody acts
+
+    @property
+    def subject(self) -> Subject:
+        return "idle" if self.idle else "browser" if self.sites else "programs"
 
 
 PROGRAMS = [
-    Program("workbench", "chromium", "train", CHROMIUM + "workbench.html#{seed}", 66),
-    Program("phone", "chromium", "train", CHROMIUM + "phone.html#{seed}", 14, touch=True),
+    Program("workbench", "chromium", "train", PAGE + "workbench.html#{seed}", 66),
+    Program("phone", "chromium", "train", PAGE + "phone.html#{seed}", 14, touch=True),
     Program("mousepad", "gtk", "train", "mousepad notes.txt report.txt", 12),
     Program("thunar", "gtk", "train", "thunar Documents", 14),
     Program("galculator", "gtk", "train", "galculator", 2),
@@ -45,4 +60,14 @@ PROGRAMS = [
     Program("gnumeric", "gtk", "test", "gnumeric --no-splash table.csv", 5, large=True),
     Program("sqlitebrowser", "qt", "test", "sqlitebrowser -t items table.db", 5, large=True),
     Program("writer", "libreoffice", "test", "lowriter --nologo --norestore report.txt", 5, large=True),
+    Program("web", "chromium", "train", WINDOW, 52, sites=TRAIN_SITES),
+    Program("idle", "chromium", "train", WINDOW, 8, sites=TRAIN_SITES[::-3], idle=True),
+    Program("datasette", "chromium", "validation", WINDOW, 2, sites=("datasette",)),
+    Program("spectre", "chromium", "validation", WINDOW, 4, sites=("spectre",)),
+    Program("idle-validation", "chromium", "validation", WINDOW, 4, sites=("datasette", "spectre"), idle=True),
+    Program("sqladmin", "chromium", "test", WINDOW, 4, sites=("sqladmin",)),
+    Program("carbon", "chromium", "test", WINDOW, 2, sites=("carbon",)),
+    Program("foundation", "chromium", "test", WINDOW, 2, sites=("foundation",)),
+    Program("shoelace", "chromium", "test", WINDOW, 2, sites=("shoelace",)),
+    Program("idle-test", "chromium", "test", WINDOW, 7, sites=("sqladmin", "carbon", "foundation"), idle=True),
 ]

@@ -6,7 +6,7 @@ import random
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
@@ -19,8 +19,11 @@ from models.collector.finders import Accessibility, Browser
 from models.collector.hand import Finger, Hand
 from models.collector.programs import PROGRAMS, Program
 from models.collector.user import PhoneUser, User
+from models.collector.web.user import Watcher, WebUser
+from models.collector.web.window import Window, install_sites, serving_site
 
 SIZES = [(800, 600), (960, 600), (1024, 640), (1024, 768), (1152, 648), (1280, 720)]
+WINDOW_SIZES = [(1024, 700), (1100, 720), (1152, 720), (1280, 720), (1280, 800), (1600, 900)]
 PHONE_SIZES = [(360, 720), (376, 668), (392, 800)]
 
 
@@ -28,9 +31,18 @@ def record(program: Program, path: Path, script: Callable[[User], None], size: t
     """Write `path`.mkv and `path`.json, seeded by the name. Returns the number of actions."""
     cv2.setNumThreads(1)
     rng = random.Random(path.name)
-    size = size or rng.choice(PHONE_SIZES if program.touch else SIZES[3:] if program.large else SIZES)
-    with Desktop(program, size, rng) as desktop:
-        finder = Browser(desktop) if program.toolkit == "chromium" else Accessibility(desktop)
+    size = size or rng.choice(_sizes(program))
+    with ExitStack() as stack:
+        desktop = stack.enter_context(Desktop(program, size, rng))
+        finder: Browser | Accessibility
+        site = {}
+        if program.sites:
+            pair, slow = divmod(int(path.name.rpartition("-")[2]), 2)
+            name = program.sites[pair % len(program.sites)]
+            address = stack.enter_context(serving_site(path.parents[1], name, rng))
+            finder, site = Window(desktop, address, bool(slow), rng), {"site": name, "slow": bool(slow)}
+        else:
+            finder = Browser(desktop) if program.toolkit == "chromium" else Accessibility(desktop)
         deadline = time.monotonic() + 90
         while len(finder.find("button")) < 2:
             if time.monotonic() > deadline:
@@ -38,10 +50,7 @@ def record(program: Program, path: Path, script: Callable[[User], None], size: t
             time.sleep(1)
         time.sleep(2)
         capture = Capture(desktop, path.with_suffix(".mkv"))
-        if program.touch and isinstance(finder, Browser):
-            user: User = PhoneUser(Finger(desktop, capture.now, rng, finder), finder.find, capture.now, rng)
-        else:
-            user = User(Hand(desktop, capture.now, rng), finder.find, capture.now, rng)
+        user = _user(desktop, finder, capture.now, rng)
         capture.start()
         time.sleep(0.6)
         with suppress(EOFError, BrokenPipeError):  # a crash only ends the take early
@@ -59,14 +68,31 @@ def record(program: Program, path: Path, script: Callable[[User], None], size: t
             "changes": capture.changes,
             "cursors": capture.cursors,
             "cursor_changes": capture.cursor_changes,
+            **site,
         }
     path.with_suffix(".json").write_text(json.dumps(take))
     return len(user.actions)
 
 
+def _sizes(program: Program) -> list[tuple[int, int]]:
+    if program.sites:
+        return WINDOW_SIZES
+    return PHONE_SIZES if program.touch else SIZES[3:] if program.large else SIZES
+
+
+def _user(desktop: Desktop, finder: Browser | Accessibility, clock: Callable[[], float], rng: random.Random) -> User:
+    if isinstance(finder, Window):
+        return (Watcher if desktop.program.idle else WebUser)(Hand(desktop, clock, rng), finder, clock, rng)
+    if desktop.program.touch and isinstance(finder, Browser):
+        return PhoneUser(Finger(desktop, clock, rng, finder), finder.find, clock, rng)
+    return User(Hand(desktop, clock, rng), finder.find, clock, rng)
+
+
 def _explore(seconds: float, user: User) -> None:
     while user.clock() < seconds and user.blind_turns < 5:
         user.take_turn()
+    if isinstance(user, WebUser):
+        user.look_around()  # for the last action's messages
 
 
 def _record_take(folder: Path, seconds: float, take: tuple[Program, int]) -> None:
@@ -87,9 +113,11 @@ def main() -> None:
     parser.add_argument("--programs", nargs="*", help="only these")
     parser.add_argument("--takes", type=int, help="at most this many of each")
     args = parser.parse_args()
-    folder = args.cache / "takes"
+    folder = args.cache.resolve() / "takes"
     folder.mkdir(parents=True, exist_ok=True)
     programs = [program for program in PROGRAMS if not args.programs or program.name in args.programs]
+    if any(program.sites for program in programs):
+        install_sites(args.cache)
     takes = [(program, number) for program in programs for number in range(program.takes)[: args.takes]]
     # Interleaved, so that a run that is cut short still has some of everything.
     takes.sort(key=lambda take: (take[1] + 0.5) / take[0].takes)

@@ -14,6 +14,7 @@ import av
 import cv2
 import numpy as np
 
+from models.collector.distractions import Distraction, moving_picture
 from models.collector.labels import visible_labels
 from models.collector.overlay import Overlay
 from models.collector.pacing import Pacing
@@ -33,6 +34,7 @@ class Treatment:
     variable_rate: bool = False  # frames are written only on change
     stalls: bool = False
     restyled: bool = False  # another cursor theme, and perhaps a click halo
+    distracted: bool = False  # a webcam's bubble or a playing video is drawn over it
 
     @classmethod
     def drawn(cls, rng: random.Random, touch: bool, restyled: bool) -> "Treatment":
@@ -49,12 +51,26 @@ class Treatment:
             restyled=restyled,
         )
 
+    @classmethod
+    def of_browser(cls, rng: random.Random, restyled: bool) -> "Treatment":
+        """As screen recorders save a session: whole, with its waits."""
+        return cls(
+            fps=rng.choice([10, 15, 15, 30]),
+            crf=rng.randint(20, 28),
+            variable_rate=rng.random() < 0.7,
+            restyled=restyled,
+            distracted=rng.random() < 0.3,
+        )
+
 
 def render(source: Path, target: Path, treatment: Treatment, themes: dict[str, Theme], rng: random.Random) -> Path:
     """Write the video, and its labels as `target`.actions.json. Returns the video's path."""
     take = json.loads(source.with_suffix(".json").read_text())
     overlay = Overlay(take, themes if treatment.restyled else {}, rng)
     labels = visible_labels(take, overlay.shows_presses)
+    distraction = moving_picture(take["size"], rng) if treatment.distracted else None
+    for label in labels:  # what is done to something that a video covers may not show
+        label["sure"] &= not (distraction and distraction.covers(label["x"], label["y"]))
     pacing = Pacing(take, labels, treatment.speed, rng)
     width, height = (round(side * treatment.scale / 2) * 2 for side in take["size"])
     video = target.with_suffix(".mp4")
@@ -64,7 +80,8 @@ def render(source: Path, target: Path, treatment: Treatment, themes: dict[str, T
         stream = container.add_stream("libx264", round(treatment.fps), options)
         stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
         stream.codec_context.time_base = Fraction(1, 1000)
-        for time, picture in _pictures(source.with_suffix(".mkv"), take, overlay, pacing, treatment, rng):
+        film = source.with_suffix(".mkv")
+        for time, picture in _pictures(film, take, (distraction, overlay), pacing, treatment, rng):
             if picture.shape[:2] != (height, width):
                 picture = np.asarray(cv2.resize(picture, (width, height), interpolation=cv2.INTER_LINEAR), np.uint8)
             planes = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2YUV_I420), np.uint8)
@@ -78,8 +95,14 @@ def render(source: Path, target: Path, treatment: Treatment, themes: dict[str, T
 
 
 def _pictures(
-    film: Path, take: dict[str, Any], overlay: Overlay, pacing: Pacing, treatment: Treatment, rng: random.Random
+    film: Path,
+    take: dict[str, Any],
+    layers: tuple[Distraction | None, Overlay],
+    pacing: Pacing,
+    treatment: Treatment,
+    rng: random.Random,
 ) -> Iterator[tuple[float, Image]]:
+    distraction, overlay = layers
     times = [time for time, _ in take["changes"]]
     with av.open(str(film)) as container:
         container.streams.video[0].codec_context.thread_count = 1
@@ -91,9 +114,15 @@ def _pictures(
                 frame = [next(frames) for _ in range(due - decoded)][-1]
                 screen, decoded = np.asarray(cv2.cvtColor(frame.to_ndarray(), cv2.COLOR_YUV2RGB_I420), np.uint8), due
             marks = overlay.marks(moment)
-            state = (decoded, [(id(sprite), x, y) for sprite, x, y in marks])
+            state = (
+                decoded,
+                [(id(sprite), x, y) for sprite, x, y in marks],
+                distraction and distraction.frame_at(time),
+            )
             if state != last or not treatment.variable_rate:
                 picture = screen.copy()
+                if distraction:
+                    distraction.paint(picture, time)
                 for sprite, x, y in marks:
                     sprite.paste(picture, x, y)
                 yield time, picture

@@ -84,6 +84,13 @@ def sqlite_web(port: int) -> None:
     main()
 
 
+def datasette(port: int) -> None:
+    from datasette.cli import cli
+
+    database()
+    cli(["serve", DATABASE, "--host", HOST, "--port", str(port)])
+
+
 def sqladmin(port: int) -> None:
     import uvicorn
     from sqladmin import Admin, ModelView
@@ -98,5 +105,5 @@ def sqladmin(port: int) -> None:
 
 
 if __name__ == "__main__":
-    servers = {"flask-admin": flask_admin, "appbuilder": appbuilder, "sqlite-web": sqlite_web, "sqladmin": sqladmin}
-    servers[sys.argv[1]](int(sys.argv[2]))
+    servers = [flask_admin, appbuilder, sqlite_web, datasette, sqladmin]
+    {server.__name__.replace("_", "-"): server for server in servers}[sys.argv[1]](int(sys.argv[2]))
