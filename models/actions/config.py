@@ -23,9 +23,16 @@ class Config:
     epoch_steps: int = 600
     feature_dropout: float = 0.12
     feature_noise: float = 0.15
+    # The share of sequences that see no pixels, so that a program's looks never decide alone.
+    context_dropout: float = 0.2
+    # Each epoch has this many warps of a recorded clip, and one of a simulated clip.
+    recorded_repeats: int = 2
 
     steps: int = 5000
     learning_rate: float = 2.5e-3
+    # When training goes on from an exported model: the rate, and the share of the way from its weights that is kept.
+    tuning_rate: float = 6e-4
+    tuned_share: float = 0.7
     warmup_steps: int = 100
     weight_decay: float = 0.15
     label_smoothing: float = 0.02

@@ -19,6 +19,7 @@ from models.common.cache import cached
 from models.pointer.data import load_backgrounds
 from screentell.inference.networks.pointer import Detector
 from screentell.recordings.actions import features
+from screentell.recordings.actions.context import CONTEXT_FEATURES
 from screentell.recordings.actions.timeline import Timeline
 
 PHONE_SHARE = 5  # one simulated clip in this many
@@ -70,4 +71,5 @@ class Sequences:
         # Each sequence loses some features and has the rest rescaled, so that the model leans on no single one.
         shape = (config.batch, 1, inputs.shape[2])
         inputs *= (torch.rand(shape) > config.feature_dropout) * (1 + config.feature_noise * torch.randn(shape))
+        inputs[torch.rand(config.batch) < config.context_dropout, :, -CONTEXT_FEATURES:] = 0
         return inputs, self._columns[steps], self._weights[steps]

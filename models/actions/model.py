@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from models.actions.config import Config
 from screentell.inference.networks.actions import COLUMNS, Mark
+from screentell.recordings.actions.context import CONTEXT_FEATURES
 from screentell.recordings.actions.features import CROP
 
 
@@ -47,12 +48,18 @@ class Network(nn.Module):
         super().__init__()
         width = config.width
         self.crops = nn.Sequential(nn.Linear(CROP, 48), nn.ReLU())
-        self.encode = nn.Sequential(nn.Linear(features - CROP + 48, 192), nn.ReLU(), nn.Linear(192, width))
+        self._parts = [features - CROP - CONTEXT_FEATURES, CROP, CONTEXT_FEATURES]
+        self.encode = nn.Sequential(nn.Linear(self._parts[0] + 48, 192), nn.ReLU(), nn.Linear(192, width))
+        # It adds nothing at first, so that training can go on from a network that had none.
+        self.context = nn.Sequential(nn.Linear(CONTEXT_FEATURES, 48), nn.ReLU(), nn.Linear(48, 192, bias=False))
+        nn.init.zeros_(self.context.get_parameter("2.weight"))
         self.layers = nn.ModuleList(Layer(config) for _ in range(config.layers))
         self.head = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, COLUMNS))
 
     def forward(self, inputs: Tensor) -> Tensor:
-        steps = self.encode(torch.cat([inputs[..., :-CROP], self.crops(inputs[..., -CROP:])], dim=-1))
+        plain, crops, context = inputs.split(self._parts, dim=-1)
+        first, activation, second = self.encode
+        steps = second(activation(first(torch.cat([plain, self.crops(crops)], dim=-1)) + self.context(context)))
         index = torch.arange(inputs.shape[1], device=inputs.device)
         for layer in self.layers:
             steps = layer(steps, index[None] - index[:, None])

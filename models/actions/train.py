@@ -38,7 +38,7 @@ def loss_of(logits: Tensor, columns: Tensor, weights: Tensor, config: Config) ->
 
 def fit(samples: list[Sample], config: Config, seed: int, checkpoint: Path) -> Network:
     torch.manual_seed(seed)
-    network = Network(features.width(), config)
+    network = Network(features.widths()[-1], config)
 
     @lru_cache(maxsize=1)
     def sequences(epoch: int) -> Sequences:
@@ -87,7 +87,7 @@ def main() -> None:
     score = validate(model, own_clips(args.cache, "validation"), detector, config)
     print(f"validation F1 {score.f1():.3f}", {kind: round(score.f1(kind), 2) for kind in score.labelled})
 
-    example = {"steps": torch.zeros(1, config.sequence_length, features.width())}
+    example = {"steps": torch.zeros(1, config.sequence_length, features.widths()[-1])}
     axes = {"steps": {1: "steps"}, "probs": {1: "steps"}}
     export.save(
         "actions",

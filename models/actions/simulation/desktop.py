@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from models.actions.simulation import keys
+from models.actions.simulation import ambient, keys
 from models.actions.simulation.drags import drag
 from models.actions.simulation.scene import Zone, pasting, shading
 from models.actions.simulation.user import SimulatedUser
+from screentell.inference.networks.pointer import Shape
 
 
 class DesktopUser(SimulatedUser):
@@ -31,8 +32,11 @@ class DesktopUser(SimulatedUser):
                 partial(keys.write, self),
                 self.wait,
                 self.scroll,
+                self.follow_link,
+                self.read_on,
+                partial(keys.tab_through, self),
             ]
-            rng.choices(acts, [36, 9, 8, 11, 19, 8, 5, 7])[0]()
+            rng.choices(acts, [34, 8, 8, 13, 20, 9, 4, 5, 9, 5, 1.5])[0]()
         self.pause(rng.choice([0.04, 0.1, 0.3, 0.7]))
 
     def answer(self, zone: Zone) -> None:
@@ -116,6 +120,39 @@ class DesktopUser(SimulatedUser):
                 for part in range(parts):
                     self.scene.later(0.05 * part, partial(self.slide, zone.box, notch // parts))
         self.pause(0.4)
+
+    def read_on(self) -> None:
+        """A small, smooth scroll, as of a touchpad, under a pointer that drifts."""
+        rng, scene = self.rng, self.scene
+        self.approach(self.main)
+        (x, y), drift = scene.at, [rng.gauss(0, rng.choice([0, 8, 30])) for _ in "xy"]
+        distance, done = rng.choice([-1, 1]) * rng.uniform(30, 260), [0]
+
+        def glide(share: float) -> None:
+            scene.at = x + drift[0] * share, y + drift[1] * share
+            if step := round(distance * (1 - (1 - share) ** 2)) - done[0]:
+                done[0] += step
+                self.slide(self.main.box, step)
+
+        with self.labelled("scroll"):
+            scene.run(rng.uniform(0.25, 1.3), glide)
+        self.pause(0.4)
+
+    def follow_link(self) -> None:
+        """The next page is slow to come, and its coming is no second click."""
+        rng, scene = self.rng, self.scene
+        cell = self.approach(rng.choice(scene.zones))
+        scene.shape = rng.choice([Shape.HAND, Shape.HAND, None])
+        if scene.shape:  # a browser shows where a link leads
+            scene.layers["status"] = pasting(ambient.sign(scene, rng.randint(90, 300), 20), 0, scene.height - 20)
+        self.pause(0.15)
+        with self.labelled("left_click"):
+            self.press(cell)
+        seconds = rng.choice([rng.uniform(0.3, 1.5), rng.uniform(0.8, 4.5)])
+        ambient.load(scene, (0, 44, scene.width, scene.height), seconds)
+        scene.later(rng.choice([0.1, seconds]), partial(scene.layers.pop, "status", None))
+        scene.later(rng.choice([0.3, seconds]), partial(setattr, scene, "shape", None))
+        self.wait_out(seconds + 0.3)
 
     def wait(self) -> None:
         """No action: the program changes by itself, as when slow work ends."""

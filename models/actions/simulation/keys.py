@@ -10,6 +10,7 @@ from models.actions.simulation.scene import Painter, Zone, pasting
 from models.actions.simulation.user import SimulatedUser
 from models.collector.documents import phrase
 from screentell.vision.images import Image
+from screentell.vision.rects import Box
 
 _FIELD = (24, 220)
 
@@ -56,6 +57,27 @@ def fill_in(user: SimulatedUser, dialog: Zone) -> None:
         user.soon(user.redraw)
 
 
+def tab_through(user: SimulatedUser) -> None:
+    """Fill in a form without the mouse: Tab moves a ring from field to field."""
+    rng, scene = user.rng, user.scene
+    x, y, tone = user.main.box[0] + rng.randint(10, 60), rng.randint(60, 160), rng.choice([255, 40])
+    pitch, width = rng.randint(36, 70), rng.randint(160, 380)
+    for index in range(rng.randint(2, 3)):
+        top = y + index * pitch
+        _tap_key(user)
+        scene.layers["focus"] = partial(_ring, (x - 6, top - 15, x + width, top + 15))
+        scene.caret = (x, top)
+        _type(user, (x, top), tone, scene.paint, None)
+    _tap_key(user)
+    scene.caret = None
+    del scene.layers["focus"]
+    user.consequence()
+
+
+def _ring(box: Box, picture: Image) -> None:
+    cv2.rectangle(picture, box[:2], box[2:], (120,), 2)
+
+
 def dismiss(user: SimulatedUser, panel: Zone) -> None:
     """Escape closes it, with the pointer still where it was."""
     user.pause(0.5)
@@ -74,13 +96,13 @@ def _type(
 ) -> None:
     """`results` is a list that the typing filters."""
     rng, scene, (x, y) = user.rng, user.scene, at
-    size, beat = rng.uniform(0.35, 0.7), rng.uniform(0.08, 0.25)
-    user.pause(0.45)
+    size, beat = rng.uniform(0.35, 0.7), rng.choice([rng.uniform(0.035, 0.09), *[rng.uniform(0.08, 0.25)] * 2])
+    user.pause(rng.choice([0.2, 0.45]))
     scene.hidden = rng.random() < 0.4
     with user.labelled("type", pointed=False):
-        for index, char in enumerate(phrase(rng, 2)[: rng.randint(3, 14)]):
+        for index, char in enumerate(phrase(rng, 4)[: rng.randint(3, 14 if beat > 0.09 else 24)]):
             scene.run(beat * rng.lognormvariate(0, 0.4) if index else 0)
-            put(partial(_letter, char, (x, y + 5), size, tone))
+            put(partial(letter, char, (x, y + 5), size, tone))
             x += cv2.getTextSize(char, cv2.FONT_HERSHEY_SIMPLEX, size, 1)[0][0]
             scene.caret = (x + 1, y)
             if results and rng.random() < 0.6:
@@ -89,7 +111,7 @@ def _type(
     scene.caret = rng.choice([None, scene.caret])
 
 
-def _letter(char: str, at: tuple[int, int], size: float, paper: int, picture: Image) -> None:
+def letter(char: str, at: tuple[int, int], size: float, paper: int, picture: Image) -> None:
     width = cv2.getTextSize(char, cv2.FONT_HERSHEY_SIMPLEX, size, 1)[0][0]
     cv2.rectangle(picture, (at[0], at[1] - 15), (at[0] + width, at[1] + 5), (paper,), -1)
     cv2.putText(picture, char, at, cv2.FONT_HERSHEY_SIMPLEX, size, (255 - paper,), 1, cv2.LINE_AA)

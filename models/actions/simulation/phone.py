@@ -2,8 +2,10 @@
 
 from functools import partial
 
+import cv2
 import numpy as np
 
+from models.actions.simulation import ambient, soft_keys
 from models.actions.simulation.scene import Zone, pasting, shading
 from models.actions.simulation.user import SimulatedUser
 from screentell.inference.networks.pointer import Shape
@@ -24,7 +26,7 @@ class PhoneUser(SimulatedUser):
         rng, scene = self.rng, self.scene
         scene.at = rng.uniform(12, scene.width - 12), rng.uniform(20, scene.height - 20)
         scene.hidden = rng.random() >= self.dots
-        rng.choices([self.tap, self.swipe, self.carry], [6, 3, 1.5])[0]()
+        rng.choices([self.tap, self.swipe, self.carry, self.ask, self.write, self.hold], [6, 3, 1.5, 1.5, 1, 0.7])[0]()
         if rng.random() < 0.3:  # the status bar, a toast or late content
             top = rng.choice([0, scene.height - 50, rng.randrange(scene.height - 50)])
             patch = scene.picture(rng.randint(20, scene.width), rng.randint(12, 45))
@@ -38,16 +40,72 @@ class PhoneUser(SimulatedUser):
         rng, scene = self.rng, self.scene
         x, y = map(int, scene.at)
         cell = rng.choice([(x - 20, y - 12, x + 20, y + 12), (0, y - 20, scene.width, y + 20)])
-        held = rng.random() < 0.07
-        with self.labelled("long_press" if held else "tap"):
-            self.press(cell, 0.8 if held else 0.1)
+        with self.labelled("tap"):
+            self.press(cell, 0.1)
         self.lift()
-        if rng.random() < 0.3:
+        if (luck := rng.random()) < 0.15:
+            seconds = rng.uniform(0.5, 3)
+            ambient.load(scene, self.main.box, seconds)
+            scene.run(seconds)
+        elif luck < 0.45:
             self.soon(
                 partial(scene.paint, pasting(scene.picture(rng.randint(40, 150), rng.randint(24, 150)), x - 30, y - 12))
             )
         else:
             self.soon(partial(self.transition, (0, 16, scene.width, scene.height)), rng.uniform(0, 0.25))
+
+    def hold(self) -> None:
+        """The row lights up, and is chosen or shows a menu while the finger is still down."""
+        rng, scene = self.rng, self.scene
+        x, y = map(int, scene.at)
+        row, menu = (0, y - 20, scene.width, y + 20), ambient.sign(scene, 120, rng.randint(60, 160))
+        with self.labelled("long_press"):
+            scene.paint(shading(row, rng.randint(8, 30)))
+            scene.run(rng.uniform(0.45, 0.7))
+            scene.paint(rng.choice([shading(row, 60), pasting(menu, min(x, scene.width - 120), max(y - len(menu), 0))]))
+            scene.run(rng.uniform(0.15, 0.6))
+        self.lift()
+
+    def ask(self) -> None:
+        """One tap brings up a dialog over a scrim, and another on one of its buttons puts it away."""
+        rng, scene = self.rng, self.scene
+        x, y = map(int, scene.at)
+        with self.labelled("tap"):
+            self.press((x - 30, y - 14, x + 30, y + 14), 0.1)
+        self.lift()
+        margin, height = rng.choice([0, 20, 36]), rng.randint(100, scene.height // 2)
+        top = (scene.height - height) // (2 if margin else 1)
+        panel, depth = ambient.sign(scene, scene.width - 2 * margin, height), rng.randint(50, 150)
+
+        def draw(share: float, picture: Image) -> None:
+            picture[:] = cv2.convertScaleAbs(picture, alpha=1 - share * depth / 255)
+            pasting(panel, margin, top, share)(picture)
+
+        shares = rng.choice([[1], [0.4, 0.8, 1], [0.2, 0.5, 0.8, 1]])
+        for share in shares:
+            scene.run(0.06)
+            scene.layers["dialog"] = partial(draw, share)
+        scene.run(rng.uniform(0.7, 2))
+        x, y = rng.randint(margin + 30, scene.width - margin - 30), top + height - rng.choice([22, 22, height // 2])
+        scene.at, scene.hidden = (x, y), rng.random() >= self.dots
+        with self.labelled("tap"):
+            self.press((x - 30, y - 14, x + 30, y + 14), 0.1)
+        self.lift()
+        for share in reversed(shares):
+            scene.layers["dialog"] = partial(draw, share)
+            scene.run(0.06)
+        del scene.layers["dialog"]
+        if rng.random() < 0.5:
+            self.soon(partial(ambient.toast, scene), rng.uniform(0, 0.8))
+
+    def write(self) -> None:
+        soft_keys.write(self, shows_touches=self.dots == 1)
+        self.scene.at = self.rng.uniform(12, self.scene.width - 12), self.rng.uniform(20, self.scene.height / 2)
+        self.scene.hidden = self.rng.random() >= self.dots
+        with self.labelled("tap"):
+            self.press(self.main.cell_at(*self.scene.at), 0.1)
+        self.lift()
+        self.soon(partial(self.transition, (0, 16, self.scene.width, self.scene.height)))
 
     def swipe(self) -> None:
         rng, scene = self.rng, self.scene

@@ -9,6 +9,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from models.collector.distractions import Distraction, moving_picture
 from models.pointer.sprites import disc, drawn
 from screentell.inference.networks.pointer import Detection, Shape
 from screentell.recordings.tracking.changes import ChangeFinder
@@ -69,6 +70,11 @@ class Scene:
         self.width, self.height = rng.choice([(560, 400), (720, 480), (800, 560), (960, 600)])
         if phone:
             self.width, self.height = rng.choice([(220, 400), (240, 480), (320, 568), (360, 720)])
+        # On a dense screen, everything is this much larger.
+        self.zoom = rng.choice([1, 1, 1.5, 2]) if self.width == 560 else 1
+        self.distractions: list[Distraction] = []
+        if rng.random() < (0.08 if phone else 0.18):
+            self.distractions.append(moving_picture((self.width, self.height), rng))
         self.base = self.picture(self.width, self.height)
         self.layers: dict[str, Painter] = {}
         self.zones: list[Zone] = []  # topmost first
@@ -120,9 +126,8 @@ class Scene:
                 while self._agenda and self._agenda[0][0] <= self.time:
                     heapq.heappop(self._agenda)[2]()
                 change = self._film(step)
-            self.observations.append(
-                Observation(step, self._frame_time, (self.width, self.height), 1, change, self._shown)
-            )
+            size = round(self.width * self.zoom), round(self.height * self.zoom)
+            self.observations.append(Observation(step, self._frame_time, size, 1, change, self._shown))
         self.time = ends
         if progress:
             progress(1)
@@ -132,12 +137,15 @@ class Scene:
         shape = self.shape if self.shape is not None else zone.shape if zone else Shape.ARROW
         halo = self._halo if self.held or self.time < self.released_at + self._halo_s else None
         caret = self.caret if not self._blinks or self.time % 1.06 < 0.53 else None
-        state = (x, y, shape, self.hidden, id(halo), caret, *self.layers.values(), len(self.zones))
+        moving = [distraction.frame_at(self.time) for distraction in self.distractions]
+        state = (x, y, shape, self.hidden, id(halo), caret, moving, *self.layers.values(), len(self.zones))
         if state == self._state:
             return None
         self._state, frame = state, self.base.copy()
         for painter in self.layers.values():
             painter(frame)
+        for distraction in self.distractions:
+            distraction.paint(frame, self.time)
         if zone and zone.hover and (cell := zone.cell_at(x, y)) and "drag" not in self.layers:
             shading(cell, zone.hover)(frame)
         if zone and zone.kind == "canvas" and self.brush:
@@ -156,6 +164,9 @@ class Scene:
         if not self.hidden and self.rng.random() > 0.01:
             self._sprites[shape].paste(frame, x, y)
             seen = x + self.rng.gauss(0, 0.3), y + self.rng.gauss(0, 0.3), max(16, self._sprites[shape].extent)
-            self._shown = [Candidate(step, Detection(*seen, shape, self.rng.uniform(0.62, 0.88)), step)]
+            x, y, size = np.multiply(seen, self.zoom)
+            self._shown = [Candidate(step, Detection(x, y, size, shape, self.rng.uniform(0.62, 0.88)), step)]
+        if self.zoom != 1:
+            frame = np.asarray(cv2.resize(frame, None, fx=self.zoom, fy=self.zoom), np.uint8)
         self._finder = self._finder or ChangeFinder(frame, step)
         return self._finder.compare(frame, step)

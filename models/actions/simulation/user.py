@@ -12,15 +12,19 @@ import cv2
 import numpy as np
 
 from models.actions.clips import Label
+from models.actions.simulation import ambient
 from models.actions.simulation.scene import Painter, Point, Scene, Zone, pasting, shading
 from models.collector.documents import phrase
+from models.collector.labels import PROMPT_S
 from screentell.inference.networks.pointer import Shape
 from screentell.recordings.actions import features
 from screentell.recordings.actions.timeline import Timeline
+from screentell.recordings.tracking.observer import RATE
 from screentell.vision.images import Image, crop
 from screentell.vision.rects import Box
 
 SECONDS = 20
+IDLE_SHARE = 0.08
 
 
 class SimulatedUser(ABC):
@@ -48,13 +52,22 @@ class SimulatedUser(ABC):
 
     def play(self) -> tuple[Timeline, list[Label]]:
         scene = self.scene
+        idle = self.rng.random() < IDLE_SHARE
+        ambient.schedule(scene, self.main.box, SECONDS, idle)
         self.pause(0.5)
         while scene.time < SECONDS:
-            self.take_turn()
+            if idle:
+                self.wait_out(self.rng.uniform(1, 5))
+            else:
+                self.take_turn()
         scene.run(0.4)
         timeline = Timeline()
         followed = ((seen, seen.candidates[0] if seen.candidates else None) for seen in scene.observations)
         timeline.track, timeline.rows = features.measure(followed, timeline.track)
+        for label in self.labels:
+            # As in the collector, an action that leaves no prompt trace is not to be guessed at.
+            during = timeline.track[int(label["start_s"] * RATE) : int((label["end_s"] + PROMPT_S) * RATE)]
+            label["sure"] &= bool(during["changed"].any() or (during["shape"] == Shape.TOUCH).any())
         return timeline, self.labels
 
     @abstractmethod
@@ -63,6 +76,16 @@ class SimulatedUser(ABC):
 
     def pause(self, typical: float) -> None:
         self.scene.run(min(typical * self.pace * self.rng.lognormvariate(0, 0.6), 2.5))
+
+    def wait_out(self, seconds: float) -> None:
+        """A hand on a mouse may fidget meanwhile."""
+        rng, scene, ends = self.rng, self.scene, self.scene.time + seconds
+        restlessness = 0 if self.PHONE else rng.choice([0, 0.3, 0.7])
+        while scene.time < ends:
+            scene.run(rng.uniform(0.2, 0.9))
+            if rng.random() < restlessness:
+                spread = rng.choice([4, 30, 150])
+                self.move((scene.at[0] + rng.gauss(0, spread), scene.at[1] + rng.gauss(0, spread)), 1.5)
 
     def move(self, to: Point, slowness: float = 1, follow: Callable[[], None] | None = None) -> None:
         """A fast stroke, then corrections."""
@@ -102,9 +125,11 @@ class SimulatedUser(ABC):
     @contextmanager
     def labelled(self, kind: str, pointed: bool = True) -> Iterator[Label]:
         x, y = self.scene.at if pointed else (None, None)
-        label: Label = {"type": kind, "start_s": self.scene.time, "x": x, "y": y, "sure": True}
+        label: Label = {"type": kind, "start_s": self.scene.time, "x": x, "y": y}
         self.scene.layers.pop("tip", None)
         yield label
+        label["sure"] = not any(distraction.covers(x, y) for distraction in self.scene.distractions)
+        label |= {key: label[key] * self.scene.zoom for key in ("x", "y", "x2", "y2") if label.get(key)}
         self.labels.append({**label, "end_s": self.scene.time, "settled_s": self.scene.time + 2 * self.lag + 0.1})
 
     def press(self, cell: Box | None = None, seconds: float = 0.09) -> None:

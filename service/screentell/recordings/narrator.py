@@ -49,7 +49,7 @@ class Narrator:
     def __init__(self, runtime: Runtime | None = None) -> None:
         runtime = runtime or Runtime()
         self._options = runtime.options
-        self._detector, self._model = Detector(runtime), TemporalModel(runtime, features.width())
+        self._detector, self._model = Detector(runtime), TemporalModel(runtime, features.widths())
         self._ocr, icons = Ocr(runtime), Icons(runtime)
         self._captioner = Captioner(self._ocr, icons, self._model.thresholds)
         self._vlm = VlmCaptioner(self._options) if self._options.captioner_url else None

@@ -59,16 +59,17 @@ class ActionThresholds(BaseModel, frozen=True, extra="forbid"):
 
 
 class TemporalModel:
-    """Self-attention over the steps. `width` is the number of features that the caller makes for a step."""
+    """Self-attention over the steps. A model takes a step's first features: as many as one of `widths`."""
 
-    def __init__(self, runtime: Runtime, width: int) -> None:
+    def __init__(self, runtime: Runtime, widths: tuple[int, ...]) -> None:
         model = runtime.model("actions")
         self.version = model.version
         self.thresholds = model.thresholds(ActionThresholds)
-        if model.manifest.files["actions.onnx"].inputs["steps"][-1] != width:
+        self._width = model.manifest.files["actions.onnx"].inputs["steps"][-1]
+        if self._width not in widths:
             raise SetupError(f"The model in {model.folder} was trained on other features than this version makes.")
         self._session = runtime.session(model.read("actions.onnx"))
 
     def probs(self, steps: NDArray[np.float32]) -> Probs:
         """A row of `COLUMNS` probabilities for each row of features."""
-        return np.asarray(self._session.run(steps=steps[None])[0][0], np.float32)
+        return np.asarray(self._session.run(steps=steps[None, :, : int(self._width)])[0][0], np.float32)

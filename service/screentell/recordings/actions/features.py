@@ -1,6 +1,7 @@
 """What the temporal model sees at each step: the pointer's motion, the change, and crops of it around the pointer.
 
 Nothing here depends on colours or on what a widget looks like, so it carries over to programs never trained on.
+context.py adds a coarse view of the picture itself.
 """
 
 from collections import deque
@@ -12,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screentell.inference.networks.pointer import Detection, Shape
+from screentell.recordings.actions import context
 from screentell.recordings.tracking import changes
 from screentell.recordings.tracking.changes import CELL, FAINT, MEDIUM, NET, RESTORED, Change
 from screentell.recordings.tracking.observer import RATE, Observation
@@ -27,6 +29,8 @@ CROP_FLAGS = (FAINT, MEDIUM, RESTORED, NET)
 CROP = len(CROP_FLAGS) * CROP_SIDE**2
 BLOB = 13
 CHANGE = 3 * 8 + 8 + 3 + 3 * BLOB + 3
+ROW = CHANGE + CROP + context.CONTEXT_FEATURES
+WITHIN_REACH = 12  # cells; so near the pointer, even a restless change may be the user's doing
 LAGS = (-12, -6, -3, -2, -1, 1, 2, 3, 6, 12)
 _BITS = ((np.arange(256)[:, None] >> np.arange(8)) & 1).astype(np.float32)
 
@@ -41,7 +45,7 @@ def measure(followed: Iterable[tuple[Observation, Candidate | None]], last: Trac
         trail.append(pointer)
         if pointer:
             place = (pointer.x * scale, pointer.y * scale)
-        row, area, focus = np.zeros(CHANGE + CROP, np.float16), 0.0, (np.nan, np.nan)
+        row, area, focus = np.zeros(ROW, np.float16), 0.0, (np.nan, np.nan)
         shift = seen.change.shift if seen.change else changes.Shift()
         if seen.change:
             row[:], area, focus = _describe(seen.change, list(trail), (place[0] / scale, place[1] / scale))
@@ -49,7 +53,7 @@ def measure(followed: Iterable[tuple[Observation, Candidate | None]], last: Trac
         change = (area * scale**2, np.multiply(focus, scale), (shift.dx * scale, shift.dy * scale), shift[2:])
         track.append((seen.time, *seen.size, scale, pointer is not None, *place, *looks, *change))
         rows.append(row)
-    return np.array(track, STEP), np.array(rows, np.float16).reshape(-1, CHANGE + CROP)
+    return np.array(track, STEP), np.array(rows, np.float16).reshape(-1, ROW)
 
 
 def pointer_at(row: Any, reduction: float = 1) -> Detection | None:
@@ -94,13 +98,14 @@ def motion(track: Track) -> NDArray[np.float32]:
 
 
 def inputs(track: Track, rows: Rows) -> NDArray[np.float32]:
-    """The model's input: motion, then change, then the crops."""
+    """The model's input: motion, then change, the crops and the context."""
     return np.concatenate([motion(track), rows], axis=1, dtype=np.float32)
 
 
-def width() -> int:
-    """How many features a step has."""
-    return int(motion(np.ones(1, STEP)).shape[1]) + CHANGE + CROP
+def widths() -> tuple[int, int]:
+    """How many features a step has without the context, and with it."""
+    count = int(motion(np.ones(1, STEP)).shape[1])
+    return count + CHANGE + CROP, count + ROW
 
 
 def _log(values: Any) -> Any:
@@ -117,6 +122,11 @@ def _cells(pointer: Detection) -> tuple[slice, slice]:
     return np.s_[top : bottom + 1, left : right + 1]
 
 
+def _around(x: int, y: int) -> tuple[slice, slice]:
+    top, bottom, left, right = (max(at + offset, 0) for at in (y, x) for offset in (-WITHIN_REACH, WITHIN_REACH))
+    return np.s_[top:bottom, left:right]
+
+
 def _differ(a: Detection | None, b: Detection | None) -> bool:
     if a is None or b is None:
         return a is not b
@@ -126,7 +136,7 @@ def _differ(a: Detection | None, b: Detection | None) -> bool:
 def _describe(
     change: Change, trail: list[Detection | None], place: tuple[float, float]
 ) -> tuple[Any, float, tuple[float, float]]:
-    """The features of one change, its area and its middle, leaving out what the pointer's own motion explains."""
+    """The features of one change, its area and its middle, less the pointer's own motion and what never rests."""
     flags, now = change.flags.copy(), trail[-1]
     under = _count(flags[_cells(now)]) if now else np.zeros(8)
     if len(trail) > 1 and _differ(now, trail[-2]):
@@ -139,12 +149,17 @@ def _describe(
     height, width = flags.shape
     known = not np.isnan(place[0])
     x, y = (round(place[0] / CELL), round(place[1] / CELL)) if known else (width // 2, height // 2)
+    ignored = change.restless.copy()
+    if known:
+        ignored[_around(x, y)] = 0
+    flags &= ~ignored
+    setting = context.describe(change, flags, (x, y) if known else None)
     left, top, wide, high = cv2.boundingRect(flags)
     if not wide:
-        return np.concatenate([_log(under), np.zeros(CHANGE + CROP - 8)]), 0, (np.nan, np.nan)
+        return np.concatenate([_log(under), np.zeros(CHANGE + CROP - 8), setting]), 0, (np.nan, np.nan)
     flags, x, y = flags[top : top + high, left : left + wide], x - left, y - top
     totals = _count(flags)
-    near = _count(flags[max(y - 12, 0) : max(y + 12, 0), max(x - 12, 0) : max(x + 12, 0)])
+    near = _count(flags[_around(x, y)])
     blobs, net_blobs = _blobs(flags & FAINT), _blobs(flags & NET)
     largest = blobs[blobs[:, 4].argmax()] if len(blobs) else None
     nearest = blobs[_gaps(blobs, x, y).argmin()] if len(blobs) else None
@@ -160,6 +175,7 @@ def _describe(
             *(_describe_blob(blob, x, y) for blob in (largest, nearest, net)),
             [_log(len(net_blobs)), totals[5] / (height * width), totals[0] > 0],
             *(_crop(flags & flag, x, y) * known for flag in CROP_FLAGS),
+            setting,
         ]
     )
     focus = (np.nan, np.nan) if largest is None else (largest[:2] + largest[2:4] / 2 + (left, top)) * CELL

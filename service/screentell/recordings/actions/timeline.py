@@ -23,9 +23,13 @@ class Timeline:
     track: Track = field(default_factory=lambda: np.zeros(0, STEP))
     # Probabilities, in 255ths.
     levels: NDArray[np.uint8] = field(default_factory=lambda: np.zeros((0, COLUMNS), np.uint8))
-    rows: features.Rows = field(default_factory=lambda: np.zeros((0, features.CHANGE + features.CROP), np.float16))
+    rows: features.Rows = field(default_factory=lambda: np.zeros((0, features.ROW), np.float16))
     candidates: list[Candidate] | None = None
     pointer: Candidate | None = None
+
+    def __post_init__(self) -> None:
+        # A checkpoint made with a model that takes no context may lack those columns.
+        self.rows = np.pad(self.rows, ((0, 0), (0, features.ROW - self.rows.shape[1])))
 
     @property
     def probs(self) -> Probs:

@@ -20,6 +20,12 @@ NET = 32  # differs from how it looked MEMORY steps ago
 REPEATED = 64  # changed, and had changed shortly before
 ADVANCING = 128  # new ink just right of recent ink, as in typing
 
+# A block of cells is restless once it has changed for half of the last few seconds, as a video or a spinner does.
+BLOCK = 8  # cells
+RESTLESS_MEMORY, RESTLESS_SHARE = 45, 0.5  # steps, and the share of them
+LONGEST_FRAME = 4  # steps; a longer gap between two changes is a rest
+SLIDING_CELLS = 120  # with fewer changed, no shift is looked for
+
 _SQUARE = np.ones((2, 2), np.uint8)
 
 
@@ -35,6 +41,31 @@ class Shift(NamedTuple):
 class Change(NamedTuple):
     flags: Image
     shift: Shift
+    restless: Image  # 255 on the cells that keep changing, and round them
+    # The picture, a pixel to a cell.
+    cells: Image
+    cells_before: Image
+
+
+class Restlessness:
+    """Keeps, for each block, the share of the recent past in which it was changing."""
+
+    def __init__(self, shape: tuple[int, ...], step: int) -> None:
+        self._shape, self._step = shape, step
+        self._shares = np.zeros([-(-side // BLOCK) for side in shape], np.float32)
+        self._changed_at = np.full(self._shares.shape, step - 100, np.int32)
+
+    def update(self, changed: Any, step: int) -> Image:
+        """Take in one step's changed cells, and give the restless ones."""
+        (height, width), square = self._shape, np.ones((BLOCK, BLOCK), np.uint8)
+        blocks = cv2.dilate(changed.view(np.uint8), square, anchor=(0, 0))[::BLOCK, ::BLOCK] > 0
+        gaps = step - self._changed_at
+        self._shares *= np.exp((self._step - step) / RESTLESS_MEMORY)
+        self._shares += blocks * (gaps <= LONGEST_FRAME) * gaps / RESTLESS_MEMORY
+        self._changed_at[blocks], self._step = step, step
+        restless = cv2.dilate((self._shares > RESTLESS_SHARE) * np.uint8(255), np.ones((3, 3), np.uint8))
+        cells = cv2.resize(restless, None, fx=BLOCK, fy=BLOCK, interpolation=cv2.INTER_NEAREST)
+        return np.asarray(cells[:height, :width], np.uint8)
 
 
 class ChangeFinder:
@@ -46,6 +77,7 @@ class ChangeFinder:
         self._past = deque([(step, self._cells)])
         self._earlier = [self._cells.copy(), self._cells.copy()]
         self._changed_at = np.full(self._cells.shape, step - 100, np.int32)
+        self._restlessness = Restlessness(self._cells.shape, step)
 
     def compare(self, gray: Image, step: int) -> Change | None:
         half = shrunk(gray, 2)
@@ -62,6 +94,7 @@ class ChangeFinder:
             self._past.popleft()
         old = self._past[0][1]
 
+        restless = self._restlessness.update(changed, step)
         flags = np.zeros(cells.shape, np.uint8)
         flags[(cv2.absdiff(cells, old) > 14) | _shaded(cells, old)] = NET
         left, top, width, height = cv2.boundingRect(changed.view(np.uint8))
@@ -80,14 +113,18 @@ class ChangeFinder:
             flags[area] |= mask.view(np.uint8) * np.uint8(flag)
 
         shift = Shift()
-        if min(width, height) >= 10 and np.count_nonzero(medium) > 120:
-            shift = _shift(self._half[doubled], half[doubled], medium)
+        if min(width, height) >= 10 and np.count_nonzero(medium) > SLIDING_CELLS:
+            # A video must not hide a scroll beside it. But a long scroll is itself restless.
+            calm = medium & (restless[area] == 0)
+            moved = calm if np.count_nonzero(calm) > SLIDING_CELLS else medium
+            shift = _shift(self._half[doubled], half[doubled], moved)
         np.copyto(second, first, where=changed & ~restored)
         np.copyto(first, self._cells[area], where=changed)
         np.copyto(self._changed_at[area], step, where=changed)
+        change = Change(flags, shift, restless, cells, self._cells)
         self._half, self._cells = half, cells
         self._past.append((step, cells))
-        return Change(flags, shift)
+        return change
 
 
 def differs(one: Image, other: Image) -> bool:
