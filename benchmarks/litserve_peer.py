@@ -6,9 +6,10 @@ from typing import Any
 
 import litserve
 
+from screentell.inference.runtime import CPU
 from screentell.schema.summary import ScreenRequest
 from screentell.summaries.summarizer import Summarizer
-from screentell.worker.screens import CPU_BATCH_SIZE
+from screentell.worker.pace import pace_on
 
 
 class Peer(litserve.LitAPI):
@@ -27,7 +28,7 @@ class Peer(litserve.LitAPI):
 
 
 if __name__ == "__main__":
-    server = litserve.LitServer(Peer(CPU_BATCH_SIZE, batch_timeout=0.01), accelerator="cpu", timeout=False)
+    server = litserve.LitServer(Peer(pace_on(CPU).batch_size, batch_timeout=0.01), accelerator="cpu", timeout=False)
     # LitServe starts an MCP server whenever the SDK is installed, and fails on the version that we use.
     litserve.server._MCP_AVAILABLE = False
     server.run("127.0.0.1", int(sys.argv[1]), log_level="warning", generate_client_file=False)

@@ -14,6 +14,7 @@ from screentell.schema.options import Options
 from screentell.schema.summary import Elements, ScreenRequest, Style, Summary
 
 if TYPE_CHECKING:
+    from screentell.inference.recent import RecentLines
     from screentell.inference.runtime import Runtime
     from screentell.recordings.narrator import Narrator
     from screentell.summaries.summarizer import Summarizer
@@ -24,6 +25,7 @@ __all__ = [
     "Narration",
     "Narrator",
     "Options",
+    "RecentLines",
     "Runtime",
     "ScreenRequest",
     "ScreentellError",
@@ -33,7 +35,12 @@ __all__ = [
 ]
 
 # Imported on first use, so that the gateway never loads ONNX Runtime.
-_LAZY = {"Narrator": "recordings.narrator", "Runtime": "inference.runtime", "Summarizer": "summaries.summarizer"}
+_LAZY = {
+    "Narrator": "recordings.narrator",
+    "RecentLines": "inference.recent",
+    "Runtime": "inference.runtime",
+    "Summarizer": "summaries.summarizer",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -88,6 +88,8 @@ class Dispatcher:
         envelope = Envelope(
             task=task, mailbox=self._queue.mailbox, request_id=call.request_id, traceparent=tracing.traceparent()
         )
+        if self._settings.cache_ttl_s and not call.cache_directives & {"no-store", "no-cache"}:
+            envelope.owner = call.owner
         job = secrets.token_hex(16)
         pending = self._pending[job] = _Pending(call.owner, Payload(envelope, parts), lane, call.deadline)
         try:

@@ -13,6 +13,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
+from screentell.inference import pointwise
 from screentell.inference.bounds import Bounds
 
 Precision = Literal["int8", "fp16", "fp32"]
@@ -25,6 +26,8 @@ _FP16_LIMIT = float(np.finfo(np.float16).max) / 2
 def prepare(model: onnx.ModelProto, precision: Precision) -> onnx.ModelProto:
     """A graph that computes the same as `model`, which is used up. Inputs and outputs keep their types."""
     graph = model.graph
+    if precision == "int8":
+        pointwise.to_int8(graph)
     tensors = {tensor.name: tensor for tensor in graph.initializer}
     stored = {
         node.output[0]: node for node in graph.node if node.op_type == "DequantizeLinear" and node.input[0] in tensors

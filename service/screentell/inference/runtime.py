@@ -4,16 +4,18 @@ import hashlib
 import logging
 import math
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import onnx
 import onnxruntime as ort
 from numpy.typing import NDArray
 
 from screentell.inference import manifest, reference
+from screentell.inference.batching import FixedBatches, Network, in_batches
 from screentell.inference.precision import Precision, prepare
 from screentell.schema.errors import SetupError
 from screentell.schema.options import Options
@@ -22,12 +24,14 @@ CPU = "CPUExecutionProvider"
 CUDA = "CUDAExecutionProvider"
 TENSORRT = "TensorrtExecutionProvider"
 
+ItemT = TypeVar("ItemT")
+ResultT = TypeVar("ResultT")
 Shape = tuple[int, ...]
 Providers = list[tuple[str, dict[str, Any]]]
 
 # How far an output may lie from the expected one. Rounding to int8, the coarsest, moves it by about 0.04.
 TOLERANCE = 0.2
-# The default search times every convolution algorithm again for each new width of OCR line.
+# The default search times every algorithm for every convolution, which makes a start slow.
 _ON_CUDA: Providers = [(CUDA, {"cudnn_conv_algo_search": "HEURISTIC"})]
 _log = logging.getLogger(__name__)
 
@@ -75,21 +79,58 @@ class Runtime:
         self.options = options or Options()
         self.threads = self.options.threads or allowed_cores()
         self.provider = _choose_provider(self.options.device)
+        # On a CPU a change of shape costs nothing, and padding does.
+        self.fixed_shapes = self.provider != CPU
 
     def model(self, name: str) -> manifest.Model:
         return manifest.load(name, self.options.model_dir)
 
     def session(
-        self, graph: bytes | onnx.ModelProto, *, profiles: Mapping[str, Profile] | None = None, int8: bool = False
+        self,
+        graph: bytes | onnx.ModelProto,
+        *,
+        profiles: Mapping[str, Profile] | None = None,
+        int8: bool = False,
+        threads: int | None = None,
     ) -> Session:
         """Load and check `graph`. It runs on TensorRT only if it has `profiles`, and in int8 on a CPU if `int8`."""
         stored = graph if isinstance(graph, bytes) else graph.SerializeToString()
         if self.provider == CPU:
-            return _load(stored, [(CPU, {})], "int8" if int8 else "fp32", self.threads)
+            return _load(stored, [(CPU, {})], "int8" if int8 else "fp32", threads or self.threads)
+        # The check's input has the usual shapes, so it also has the device plan for them.
+        usual = {name: profile.usual for name, profile in (profiles or {}).items()}
+        # What is left for the host is arithmetic on shapes, which needs no pool of threads.
         if self.provider == TENSORRT and profiles:
-            providers = [(TENSORRT, self._tensorrt(stored, profiles)), *_ON_CUDA]
-            return _load(stored, providers, "fp32", self.threads, {name: p.usual for name, p in profiles.items()})
-        return _load(stored, _ON_CUDA, "fp16", self.threads)
+            return _load(stored, [(TENSORRT, self._tensorrt(stored, profiles)), *_ON_CUDA], "fp32", 1, usual)
+        return _load(stored, _ON_CUDA, "fp16", 1, usual)
+
+    def batched(
+        self, graph: bytes | onnx.ModelProto, shape: Shape, *, int8: bool = False, threads: int | None = None
+    ) -> Network:
+        """A graph of one input whose rows are independent, as a function of any number of rows.
+
+        With `fixed_shapes`, the device meets no shape but `shape`, and threads share its batches. Otherwise only its
+        first axis counts, as the most rows in a batch.
+        """
+        model = onnx.load_from_string(graph) if isinstance(graph, bytes) else graph
+        name = model.graph.input[0].name
+        int8 = int8 and not self.fixed_shapes
+        session = self.session(model, profiles={name: Profile(shape, shape, shape)}, int8=int8, threads=threads)
+
+        def network(rows: NDArray[Any]) -> list[NDArray[Any]]:
+            return session.run(**{name: rows})
+
+        if self.fixed_shapes:
+            return FixedBatches(network, shape[0])
+        # In int8 the rows of a batch would share their scales.
+        return partial(in_batches, network, 1 if int8 else shape[0])
+
+    def map(self, work: Callable[[ItemT], ResultT], items: Sequence[ItemT]) -> list[ResultT]:
+        """`work` on each item, on up to `threads` threads. They are this call's own, so it waits for no other call."""
+        if min(self.threads, len(items)) <= 1:
+            return [work(item) for item in items]
+        with ThreadPoolExecutor(self.threads) as pool:
+            return list(pool.map(work, items))
 
     def _tensorrt(self, graph: bytes, profiles: Mapping[str, Profile]) -> dict[str, Any]:
         # An engine is stale once any of these change. Its file name holds the GPU's type.
@@ -137,6 +178,8 @@ def _load(
     settings.add_session_config_entry("session.force_spinning_stop", "1")
     # Shapes differ from call to call, so a plan per shape only piles up memory.
     settings.enable_mem_pattern = False
+    # On a CPU without VNNI, the quickest int8 products can overflow. This takes ones that cannot.
+    settings.add_session_config_entry("session.x64quantprecision", "1")
     try:
         # Side by side, so that the check adds little to a start.
         with ThreadPoolExecutor(1) as pool:

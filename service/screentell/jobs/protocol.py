@@ -47,6 +47,8 @@ class Envelope(BaseModel):
     mailbox: str
     request_id: str | None = None
     traceparent: str | None = None
+    # Whose recently read lines a worker may use and add to. None if the call turned caching off.
+    owner: str | None = None
 
 
 @dataclass(frozen=True, repr=False)

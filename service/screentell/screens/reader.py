@@ -1,9 +1,11 @@
 """Turns what a caller sent into a Screen, trusting the tree as far as the picture bears it out."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from screentell.inference.networks.ocr import Line, Ocr
 from screentell.inference.networks.words import Words
+from screentell.inference.recent import RecentLines
 from screentell.inference.runtime import Runtime
 from screentell.privacy.screens import LONGEST_READ, withhold
 from screentell.schema.common import Notice
@@ -41,6 +43,22 @@ class NeedsOcr(Exception):
     """This screen's picture has to be read in full, and the caller asked for quick work only."""
 
 
+@dataclass(repr=False)
+class _Work:
+    """One screen as it is being read."""
+
+    screen: Screen
+    tree: Tree
+    seen: Visible
+    ocr: Ocr
+    may_read_in_full: bool
+    watch: Stopwatch
+    # Whether the tree has anything to say, and the picture has not belied it.
+    trusts_tree: bool
+    # The texts that the picture shows inside fields.
+    values: list[str] = field(default_factory=list)
+
+
 class Reader:
     def __init__(
         self,
@@ -59,37 +77,37 @@ class Reader:
         finder = ElementFinder.load(runtime, words or Words(runtime))
         return cls(runtime.options, Ocr(runtime), ScriptReader.load(runtime), finder)
 
-    def read(self, request: ScreenRequest, *, ocr: bool = True, watch: Stopwatch | None = None) -> Screen:
+    def read(
+        self,
+        request: ScreenRequest,
+        *,
+        ocr: bool = True,
+        watch: Stopwatch | None = None,
+        recent: RecentLines | None = None,
+    ) -> Screen:
+        """With `ocr` off, a screen that needs it raises NeedsOcr. Lines that `recent` has are not read again."""
         watch = watch or Stopwatch()
         app = [one_line((text or "")[:LONGEST_READ]) for text in (request.app_name, request.app_description)]
         screen = Screen([], app_name=app[0], app_description=app[1])
         with watch.stage("hierarchy"):
             tree = self._tree(request, screen)
             seen = visible(tree)
-        usable = any(element.label for element in seen.elements)
-        if request.hierarchy and not usable and not screen.warnings:
+        has_labels = any(element.label for element in seen.elements)
+        if request.hierarchy and not has_labels and not screen.warnings:
             _warn(screen, "hierarchy_empty")
         screen.elements, screen.layer, screen.view = seen.elements, seen.layer, tree.display or seen.window
-        values: list[str] = []
+        work = _Work(screen, tree, seen, self._ocr.remembering(recent), ocr, watch, trusts_tree=has_labels)
         if request.screenshot:
-            with watch.stage("screenshot"):
-                placement = alignment.align(
-                    tree, seen, at_reading_size(picture.decode(request.screenshot, self._options))
-                )
-                verdict = self._compare(screen, tree, seen, placement, usable)
-            usable = usable and verdict != Verdict.STALE
-            # A browser's own dialog is in no screenshot of its page.
-            if verdict and (tree.pictured or not usable):
-                values = self._add_picture(screen, seen, placement, verdict, usable, ocr, watch)
-            _to_screenshot_pixels(screen, placement.strokes.picture)
+            self._use_screenshot(work, request.screenshot)
 
         modalities = screen.source.modalities
-        modalities += ["hierarchy"] if usable else []
+        modalities += ["hierarchy"] if work.trusts_tree else []
         modalities += ["app_name"] if screen.app_name else []
         modalities += ["app_description"] if screen.app_description else []
-        screen.names = withhold(screen.elements, seen.names if usable else [], stated=seen.values, seen=values)
+        names = seen.names if work.trusts_tree else []
+        screen.names = withhold(screen.elements, names, stated=seen.values, seen=work.values)
         screen.language = language.of(screen.own_labels)
-        screen.desktop, screen.web = usable and tree.desktop, usable and tree.web
+        screen.desktop, screen.web = work.trusts_tree and tree.desktop, work.trusts_tree and tree.web
         return screen
 
     def read_picture(self, image: picture.Picture, text: list[Line]) -> Screen:
@@ -114,59 +132,47 @@ class Reader:
             _warn(screen, "hierarchy_repaired")
         return tree
 
-    def _compare(self, screen: Screen, tree: Tree, seen: Visible, placement: Placement, usable: bool) -> Verdict | None:
-        """Lays the tree over the picture, and says how far they agree. None if the picture is blank."""
-        if placement.quarters:
-            _warn(screen, "screenshot_rotated")
-        if seen.window:
-            screen.source.scale = round(placement.scale * placement.strokes.picture.zoom, 3)
-        screen.elements = placement.lay(seen.elements)
-        if placement.strokes.is_blank:
-            _warn(screen, "screenshot_blank")
-            return None
-        if not usable:
-            return Verdict.INCOMPLETE
-        if (verdict := agreement.compare(tree, seen, placement, self._ocr)) != Verdict.AGREES:
-            _warn(screen, f"hierarchy_{verdict.value}")
-        return verdict
+    def _use_screenshot(self, work: _Work, screenshot: bytes) -> None:
+        if work.trusts_tree and work.tree.pictured and not _has_boxes(work.screen) and not work.may_read_in_full:
+            # Whatever the picture shows, it will have to be read, so decoding it now would be wasted.
+            raise NeedsOcr
+        with work.watch.stage("screenshot"):
+            strokes = at_reading_size(picture.decode(screenshot, self._options))
+            placement = alignment.align(work.tree, work.seen, strokes)
+            verdict = _compare(work, placement)
+        work.trusts_tree = work.trusts_tree and verdict != Verdict.STALE
+        # A browser's own dialog is in no screenshot of its page.
+        if verdict and (work.tree.pictured or not work.trusts_tree):
+            self._add_picture(work, placement, verdict)
+        _to_screenshot_pixels(work.screen, placement.strokes.picture)
 
-    def _add_picture(
-        self,
-        screen: Screen,
-        seen: Visible,
-        placement: Placement,
-        verdict: Verdict,
-        usable: bool,
-        ocr: bool,
-        watch: Stopwatch,
-    ) -> list[str]:
-        """Returns the texts that the picture shows inside fields."""
-        image, values = placement.strokes.picture, []
+    def _add_picture(self, work: _Work, placement: Placement, verdict: Verdict) -> None:
+        screen, seen, image = work.screen, work.seen, placement.strokes.picture
         # A tree with no boxes cannot say where anything is, or which of its texts the picture shows in a field.
-        needs_ocr = verdict != Verdict.AGREES or not any(element.box for element in screen.elements)
-        if needs_ocr and not ocr:
+        needs_ocr = verdict != Verdict.AGREES or not _has_boxes(screen)
+        if needs_ocr and not work.may_read_in_full:
             raise NeedsOcr
         screen.gray = image.gray
         screen.source.modalities.append("screenshot")
         if needs_ocr:
             screen.source.modalities.append("ocr")
-            found = self._read_pixels(placement.strokes, [placement.place(box) for box in seen.fields], watch)
-            values = found.values
+            found = self._read_pixels(work, placement.strokes, [placement.place(box) for box in seen.fields])
+            work.values = found.values
             # A popup that the tree lacks covers what the tree describes.
-            if not usable or (verdict == Verdict.INCOMPLETE and found.layer and not screen.layer):
+            if not work.trusts_tree or (verdict == Verdict.INCOMPLETE and found.layer and not screen.layer):
                 screen.elements, screen.layer, screen.illegible = found.elements, found.layer, found.illegible
             else:
                 screen.elements = alignment.locate(screen.elements, found.elements)
                 if verdict == Verdict.INCOMPLETE:
                     _add_missing(screen, found, placement.place(seen.focus) if seen.focus else image.view)
-        with watch.stage("screenshot"):
+        with work.watch.stage("screenshot"):
             self._name_icons(screen, image)
             appearance.measure(image, screen.elements)
-        return values
 
-    def _read_pixels(self, strokes: Strokes, fields: list[Rect], watch: Stopwatch) -> Found:
+    def _read_pixels(self, work: _Work, strokes: Strokes, fields: list[Rect]) -> Found:
+        watch = work.watch
         with watch.stage("ocr"):
-            read, illegible = self._scripts.legible(strokes.picture.gray, self._read_lines(strokes, self._ocr))
+            read, illegible = self._scripts.legible(strokes.picture.gray, self._read_lines(strokes, work.ocr))
         with watch.stage("elements"):
             found = self._finder.find(strokes.picture, lines.separate(read, strokes), fields)
         found.illegible = illegible
@@ -186,6 +192,28 @@ class Reader:
         for (element, _), name in zip(unnamed, names, strict=True):
             if name:
                 element.role, element.label = Role.ICON, name
+
+
+def _compare(work: _Work, placement: Placement) -> Verdict | None:
+    """Lays the tree over the picture, and says how far they agree. None if the picture is blank."""
+    screen = work.screen
+    if placement.quarters:
+        _warn(screen, "screenshot_rotated")
+    if work.seen.window:
+        screen.source.scale = round(placement.scale * placement.strokes.picture.zoom, 3)
+    screen.elements = placement.lay(work.seen.elements)
+    if placement.strokes.is_blank:
+        _warn(screen, "screenshot_blank")
+        return None
+    if not work.trusts_tree:
+        return Verdict.INCOMPLETE
+    if (verdict := agreement.compare(work.tree, work.seen, placement, work.ocr)) != Verdict.AGREES:
+        _warn(screen, f"hierarchy_{verdict.value}")
+    return verdict
+
+
+def _has_boxes(screen: Screen) -> bool:
+    return any(element.box for element in screen.elements)
 
 
 def _add_missing(screen: Screen, found: Found, focus: Rect) -> None:

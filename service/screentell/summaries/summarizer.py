@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from PIL import Image, ImageDraw
 
 from screentell import tracebacks
+from screentell.inference.recent import RecentLines
 from screentell.inference.runtime import Runtime
 from screentell.remote import writer_for
 from screentell.remote.drafts import Draft
@@ -51,7 +52,8 @@ class Summarizer:
     """Threads may share one."""
 
     def __init__(self, runtime: Runtime | None = None, *, models: Models | None = None) -> None:
-        self._models = models or Models.load(runtime or Runtime())
+        self._runtime = runtime or Runtime()
+        self._models = models or Models.load(self._runtime)
         self.info = ModelInfo(version=self._models.version, provider=self._models.writer.provider)
         self._remote = writer_for(runtime.options) if runtime else None
 
@@ -64,30 +66,37 @@ class Summarizer:
         image.save(file, "PNG")
         self.summarize(ScreenRequest(file.getvalue()))
 
-    def summarize(self, request: ScreenRequest) -> Summary:
-        result = self.summarize_batch([request])[0]
+    def summarize(self, request: ScreenRequest, *, recent: RecentLines | None = None) -> Summary:
+        """Give one caller's successive screens the same `recent`, and the lines that they share are read once."""
+        result = self.summarize_batch([request], recent=[recent])[0]
         if isinstance(result, Exception):
             raise result
         return result
 
     def compare(self, before: ScreenRequest, after: ScreenRequest) -> Changes:
         """What changed from one screen to the next."""
-        pair = ChangesRequest.of(before, after)
+        pair, recent = ChangesRequest.of(before, after), RecentLines()
         with naming_screen("earlier"):
-            earlier = self.summarize(pair.before)
+            earlier = self.summarize(pair.before, recent=recent)
         with naming_screen("later"):
-            later = self.summarize(pair.after)
+            later = self.summarize(pair.after, recent=recent)
         return changes.compare(earlier, later)
 
     def summarize_batch(
-        self, requests: Sequence[ScreenRequest], *, ocr: bool = True, drafts: bool = False
+        self,
+        requests: Sequence[ScreenRequest],
+        *,
+        ocr: bool = True,
+        drafts: bool = False,
+        recent: Sequence[RecentLines | None] = (),
     ) -> list[Summary | ScreentellError | NeedsOcr]:
         """One result for each request. With `ocr` off, a screen that needs it comes back as NeedsOcr.
 
-        `drafts` is for a caller that asks the remote writer itself.
+        `drafts` is for a caller that asks the remote writer itself. `recent` has each request's own caller's lines.
         """
         start = time.perf_counter()
-        readings = [self._read(request, ocr) for request in requests]
+        jobs = list(zip(requests, recent or [None] * len(requests), strict=True))
+        readings = self._runtime.map(lambda job: self._read(*job, ocr), jobs)
         read = [reading for reading in readings if isinstance(reading, Reading)]
         summaries = self.answer(read)
         if drafts or self._remote:
@@ -98,10 +107,12 @@ class Summarizer:
         in_order = iter(summaries)
         return [next(in_order) if isinstance(reading, Reading) else reading for reading in readings]
 
-    def _read(self, request: ScreenRequest, ocr: bool) -> Reading | ScreentellError | NeedsOcr:
+    def _read(
+        self, request: ScreenRequest, recent: RecentLines | None, ocr: bool
+    ) -> Reading | ScreentellError | NeedsOcr:
         watch = Stopwatch()
         try:
-            screen = self._models.reader.read(request, ocr=ocr, watch=watch)
+            screen = self._models.reader.read(request, ocr=ocr, watch=watch, recent=recent)
             with watch.stage("highlights"):
                 highlights = self._models.highlighter.highlight(screen)
             return Reading(highlights.applied_to(screen), highlights, request.style, request.elements, watch)

@@ -14,6 +14,7 @@ from screentell.jobs.protocol import Lane
 from screentell.schema.request import RequestT
 
 if TYPE_CHECKING:
+    from screentell.inference.recent import RecentLines
     from screentell.summaries.summarizer import Summarizer
 
 ResultT = TypeVar("ResultT", bound=BaseModel)
@@ -23,6 +24,14 @@ class WrongLane(Exception):
     """Stands in a batch's results for a request that turned out to be slow work. It is queued again as such."""
 
 
+@dataclass(frozen=True, repr=False)
+class Batch(Generic[RequestT]):
+    lane: Lane
+    requests: Sequence[RequestT]
+    # For each request, the lines that were lately read for its owner, unless it may not use them.
+    recent: Sequence["RecentLines | None"]
+
+
 @dataclass(frozen=True)
 class Task(Generic[RequestT, ResultT]):
     name: str  # That of its module.
@@ -30,7 +39,7 @@ class Task(Generic[RequestT, ResultT]):
     result: type[ResultT]
     lane: Callable[[RequestT], Lane]
     # Gives one result or exception for each request, in order.
-    run_batch: Callable[["Summarizer", Sequence[RequestT], Lane], Sequence[ResultT | Exception]]
+    run_batch: Callable[["Summarizer", Batch[RequestT]], Sequence[ResultT | Exception]]
 
 
 def find(name: str) -> Task[Any, Any]:

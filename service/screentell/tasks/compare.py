@@ -1,13 +1,12 @@
 """Comparing two screens that have been summarized with `elements=all`."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from screentell.jobs.protocol import Lane
 from screentell.schema.changes import Changes
 from screentell.schema.request import Request
 from screentell.schema.summary import Summary
-from screentell.tasks import Task
+from screentell.tasks import Batch, Task
 
 if TYPE_CHECKING:
     from screentell.summaries.summarizer import Summarizer
@@ -24,10 +23,10 @@ def _lane(pair: SummaryPair) -> Lane:
     return Lane.OCR if len(pair.before.elements) + len(pair.after.elements) > _MANY_ELEMENTS else Lane.SCREENS
 
 
-def _run_batch(_: "Summarizer", pairs: Sequence[SummaryPair], lane: Lane) -> list[Changes]:
+def _run_batch(_: "Summarizer", batch: Batch[SummaryPair]) -> list[Changes]:
     from screentell.summaries.changes import compare
 
-    return [compare(pair.before, pair.after) for pair in pairs]
+    return [compare(pair.before, pair.after) for pair in batch.requests]
 
 
 TASK = Task("compare", SummaryPair, Changes, _lane, _run_batch)

@@ -1,12 +1,11 @@
 """Summarising one screen."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from screentell.jobs.protocol import Lane
 from screentell.schema.options import MB
 from screentell.schema.summary import ScreenRequest, Summary
-from screentell.tasks import Task, WrongLane
+from screentell.tasks import Batch, Task, WrongLane
 
 if TYPE_CHECKING:
     from screentell.summaries.summarizer import Summarizer
@@ -25,11 +24,11 @@ def _lane(request: ScreenRequest) -> Lane:
 
 
 def run_batch(
-    summarizer: "Summarizer", requests: Sequence[ScreenRequest], lane: Lane, *, drafts: bool = False
+    summarizer: "Summarizer", batch: Batch[ScreenRequest], *, drafts: bool = False
 ) -> list[Summary | Exception]:
     from screentell.summaries.summarizer import NeedsOcr
 
-    results = summarizer.summarize_batch(requests, ocr=lane is Lane.OCR, drafts=drafts)
+    results = summarizer.summarize_batch(batch.requests, ocr=batch.lane is Lane.OCR, drafts=drafts, recent=batch.recent)
     return [WrongLane() if isinstance(result, NeedsOcr) else result for result in results]
 
 

@@ -7,10 +7,7 @@ from screentell.inference.runtime import Runtime
 from screentell.jobs.protocol import WorkerKind
 from screentell.settings import Settings
 from screentell.worker.base import Worker
-
-# A thread gives up the interpreter at every call into a model, and by default then waits 5 ms to get it back from
-# one that runs pure Python. A quick screen would crawl while the other lane reads a large tree.
-_SWITCH_INTERVAL_S = 0.0002
+from screentell.worker.pace import SWITCH_INTERVAL_S
 
 
 def run_worker(settings: Settings, kind: WorkerKind) -> None:
@@ -25,7 +22,7 @@ def run_worker(settings: Settings, kind: WorkerKind) -> None:
         from screentell.summaries.summarizer import Summarizer
         from screentell.worker.screens import ScreensWorker
 
-        sys.setswitchinterval(_SWITCH_INTERVAL_S)
+        sys.setswitchinterval(SWITCH_INTERVAL_S)
         summarizer = Summarizer(runtime)
         summarizer.warm_up()
         run = ScreensWorker(worker, summarizer).run

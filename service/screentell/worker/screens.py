@@ -12,58 +12,85 @@ from opentelemetry.trace import SpanKind
 from pydantic import BaseModel
 
 from screentell import tasks
-from screentell.inference.runtime import CPU
+from screentell.inference.recent import RecentLines
 from screentell.jobs.consumer import Entry, Lease
 from screentell.jobs.protocol import Lane, Payload, Reply
 from screentell.schema.errors import Problem
 from screentell.summaries.summarizer import Summarizer
 from screentell.worker.base import Worker
+from screentell.worker.pace import pace_on
 
 log = logging.getLogger(__name__)
 
-# On a CPU, a larger batch is no faster a screen. It only takes more memory, and delays its first answers.
-CPU_BATCH_SIZE, GPU_BATCH_SIZE = 8, 64
+_MOST_OWNERS = 32
 
 _Job = tuple[Lease, Payload]
 _Result = BaseModel | Exception
 
 
-class _LaneLocks:
-    """Lets the lanes run side by side, except that a job that may kill the process has it to itself."""
+class _Turns:
+    """Lets batches run side by side, except that a job that may kill the process has it to itself."""
 
-    def __init__(self) -> None:
-        self._locks = {Lane.SCREENS: threading.Lock(), Lane.OCR: threading.Lock()}
+    def __init__(self, loops: int) -> None:
+        self._loops, self._places = loops, threading.Semaphore(loops)
         self._turnstile = threading.Lock()  # Keeps a busy lane from overtaking one that waits to be alone.
 
     @contextmanager
-    def hold(self, lane: Lane, *, exclusive: bool) -> Iterator[None]:
-        locks = list(self._locks.values()) if exclusive else [self._locks[lane]]
+    def take(self, *, alone: bool) -> Iterator[None]:
+        places = self._loops if alone else 1
         with self._turnstile:
-            for lock in locks:
-                lock.acquire()
+            for _ in range(places):
+                self._places.acquire()
         try:
             yield
         finally:
-            for lock in locks:
-                lock.release()
+            self._places.release(places)
+
+
+class _Owners:
+    """Each owner's recently read lines, apart from every other's."""
+
+    def __init__(self, ttl_s: float) -> None:
+        self._ttl_s = ttl_s
+        # The owner who was served longest ago comes first.
+        self._recent: dict[str, RecentLines] = {}
+        self._lock = threading.Lock()
+
+    def recent(self, owner: str | None) -> RecentLines | None:
+        if owner is None or not self._ttl_s:
+            return None
+        with self._lock:
+            recent = self._recent[owner] = self._recent.pop(owner, None) or RecentLines(self._ttl_s)
+            if len(self._recent) > _MOST_OWNERS:
+                del self._recent[next(iter(self._recent))]
+        return recent
+
+    def expire(self) -> None:
+        with self._lock:
+            for recent in self._recent.values():
+                recent.expire()
 
 
 class ScreensWorker:
     def __init__(self, worker: Worker, summarizer: Summarizer) -> None:
         self._worker = worker
         self._summarizer = summarizer
-        self._locks = _LaneLocks()
+        self._owners = _Owners(worker.settings.cache_ttl_s)
+        settings, usual = worker.settings, pace_on(summarizer.info.provider)
+        sizes = {
+            Lane.SCREENS: settings.max_batch_size or usual.batch_size,
+            Lane.OCR: settings.max_ocr_batch_size or usual.ocr_batch_size,
+        }
+        self._steps = [partial(self._step, lane, size) for lane, size in sizes.items()] * usual.batches_in_flight
+        self._turns = _Turns(len(self._steps))
 
     def run(self) -> None:
-        settings = self._worker.settings
-        usual = CPU_BATCH_SIZE if self._summarizer.info.provider == CPU else GPU_BATCH_SIZE
-        sizes = {Lane.SCREENS: settings.max_batch_size or usual, Lane.OCR: settings.max_ocr_batch_size}
-        loops = [partial(self._worker.repeat, partial(self._step, lane, size)) for lane, size in sizes.items()]
-        self._worker.run(self._summarizer.info, loops)
+        self._worker.run(self._summarizer.info, [partial(self._worker.repeat, step) for step in self._steps])
 
     def _step(self, lane: Lane, size: int) -> None:
+        self._owners.expire()
         for batch in split(self._worker.queue.take(lane, size), self._worker.settings.max_batch_bytes):
-            with self._locks.hold(lane, exclusive=batch[0].recovered):
+            with self._turns.take(alone=batch[0].recovered):
                 leases = self._worker.queue.start(batch)
                 with self._worker.holding(leases):
                     for task, jobs in self._by_task(lane, leases).items():
@@ -96,7 +123,9 @@ class ScreensWorker:
     def _run_batch(self, name: str, lane: Lane, payloads: Sequence[Payload]) -> Sequence[_Result]:
         try:
             task = tasks.find(name)
-            return task.run_batch(self._summarizer, [task.request.from_parts(p.parts) for p in payloads], lane)
+            requests = [task.request.from_parts(payload.parts) for payload in payloads]
+            recent = [self._owners.recent(payload.envelope.owner) for payload in payloads]
+            return task.run_batch(self._summarizer, tasks.Batch(lane, requests, recent))
         except Exception as error:
             if len(payloads) == 1:
                 log.exception("a screen failed", extra={"request_id": payloads[0].envelope.request_id})

@@ -1,9 +1,6 @@
 import itertools
 import math
 import random
-import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -24,14 +21,13 @@ ARROW = drawn(Shape.ARROW, random.Random(1))
 class CountingDetector(Detector):
     """The real detector, noting the size of each batch."""
 
-    def __init__(self, runtime, delay_s=0):
-        self.batches, self.delay_s = [], delay_s
+    def __init__(self, runtime):
+        self.batches = []
         super().__init__(runtime)
         self.batches.clear()
 
     def _run(self, tiles):
         self.batches.append(len(tiles))
-        time.sleep(self.delay_s)
         return super()._run(tiles)
 
 
@@ -79,16 +75,3 @@ def test_a_still_screen_costs_no_tiles(runtime):
     detector.batches.clear()
     assert len(list(seen)) > 18
     assert detector.batches == []
-
-
-def test_tiles_from_several_threads_are_batched(runtime):
-    detector, together = CountingDetector(runtime, delay_s=0.2), threading.Barrier(4)
-
-    def look(x):
-        gray = gray_of(form(pointer=(x, 200)))
-        together.wait()
-        return detector.around(gray, [(x, 200)])[0].x
-
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(look, [100, 230, 360, 490])) == pytest.approx([100, 230, 360, 490], abs=3)
-    assert len(detector.batches) < sum(detector.batches) == 4

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from screentell.inference.runtime import Profile, Runtime
+from screentell.inference.runtime import Runtime
 
 SIDE = 32
 _BATCH = 64
@@ -18,19 +18,15 @@ class Icons:
         self.version = model.version
         self.names: list[str] = model.config["names"]
         self._threshold: float = model.config["threshold"]
-        shapes = Profile((1, 1, SIDE, SIDE), (8, 1, SIDE, SIDE), (_BATCH, 1, SIDE, SIDE))
-        self._session = runtime.session(model.read("icons.onnx"), profiles={"glyphs": shapes})
+        self._network = runtime.batched(model.read("icons.onnx"), (_BATCH, 1, SIDE, SIDE))
 
     def name(self, crops: Sequence[NDArray[np.uint8]]) -> list[str | None]:
         """A name for each RGB crop of one icon and some background, or None where the model is not sure."""
-        names: list[str | None] = []
-        for start in range(0, len(crops), _BATCH):
-            glyphs = np.stack([glyph(crop) for crop in crops[start : start + _BATCH]])[:, None]
-            for probs in self._session.run(glyphs=glyphs)[0]:
-                # The last class is everything else.
-                best = int(probs[:-1].argmax())
-                names.append(self.names[best] if probs[best] >= self._threshold else None)
-        return names
+        if not crops:
+            return []
+        # The last class is everything else.
+        known = self._network(np.stack([glyph(crop) for crop in crops])[:, None])[0][:, :-1]
+        return [self.names[probs.argmax()] if probs.max() >= self._threshold else None for probs in known]
 
 
 def glyph(crop: NDArray[np.uint8]) -> NDArray[np.float32]:

@@ -1,8 +1,6 @@
 """The YOLO pointer detector: fixed-size grey tiles in, hotspots out."""
 
-import threading
 from collections.abc import Sequence
-from concurrent.futures import Future
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -11,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from screentell.inference.runtime import Profile, Runtime
+from screentell.inference.runtime import Runtime
 from screentell.schema.errors import SetupError
 from screentell.vision.images import Image
 
@@ -78,17 +76,14 @@ _EXTENTS = {Shape.ARROW: (0.15, 0.15, 0.8, 1.05), Shape.HAND: (0.5, 0.45, 0.7, 1
 
 
 class Detector:
-    """Threads may share it. Tiles that arrive while a batch runs go together into the next one."""
+    """Threads may share it."""
 
     def __init__(self, runtime: Runtime) -> None:
         model = runtime.model("pointer")
         self.version = model.version
         self.thresholds = model.thresholds(PointerThresholds)
-        shapes = Profile(*((batch, 1, TILE, TILE) for batch in (1, 4, LARGEST_BATCH)))
-        self._session = runtime.session(model.read("pointer.onnx"), profiles={"tiles": shapes})
-        self.provider = self._session.provider
-        self._waiting: list[tuple[Image, Future[Scores]]] = []
-        self._waiting_lock, self._run_lock = threading.Lock(), threading.Lock()
+        self._network = runtime.batched(model.read("pointer.onnx"), (LARGEST_BATCH, 1, TILE, TILE))
+        self.provider = runtime.provider
         if self._run(np.zeros((1, TILE, TILE), np.uint8)).shape[1] != 4 + len(Shape):
             raise SetupError("The pointer model must give a box and six class scores per cell, with no NMS.")
 
@@ -115,7 +110,7 @@ class Detector:
             (min(max(int(x) - TILE // 2, 0), width - TILE), min(max(int(y) - TILE // 2, 0), height - TILE))
             for x, y in centers
         ]
-        output = self._run_batched(np.stack([gray[top : top + TILE, left : left + TILE] for left, top in corners]))
+        output = self._run(np.stack([gray[top : top + TILE, left : left + TILE] for left, top in corners]))
         found = []
         cut_left, cut_top, cut_right, cut_bottom = _CUT_MARGINS
         for (left, top), cells in zip(corners, output, strict=True):
@@ -128,28 +123,8 @@ class Detector:
                     found.append(detection._replace(x=min(max(x, 0), width - 1), y=min(max(y, 0), height - 1)))
         return _non_max_suppression(found)
 
-    def _run_batched(self, tiles: Image) -> Scores:
-        mine: Future[Scores] = Future()
-        with self._waiting_lock:
-            self._waiting.append((tiles, mine))
-        with self._run_lock:
-            if not mine.done():
-                with self._waiting_lock:
-                    batch, self._waiting = self._waiting, []
-                try:
-                    output = self._run(np.concatenate([part for part, _ in batch]))
-                except BaseException as error:
-                    for _, future in batch:
-                        future.set_exception(error)
-                else:
-                    ends = np.cumsum([len(part) for part, _ in batch])
-                    for (_, future), rows in zip(batch, np.split(output, ends[:-1]), strict=True):
-                        future.set_result(rows)
-        return mine.result()
-
     def _run(self, tiles: Image) -> Scores:
-        batches = (tiles[start : start + LARGEST_BATCH, None] for start in range(0, len(tiles), LARGEST_BATCH))
-        return np.concatenate([self._session.run(tiles=batch / np.float32(255))[0] for batch in batches])
+        return self._network(tiles[:, None] / np.float32(255))[0]
 
 
 def _decode(cells: Scores, min_score: float) -> list[Detection]:

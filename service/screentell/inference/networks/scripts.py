@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from screentell.inference.runtime import Profile, Runtime
+from screentell.inference.runtime import Runtime
 from screentell.vision.rects import Box
 
 HEIGHT, WIDTH = 24, 96
@@ -22,17 +22,15 @@ class Scripts:
         # Those that OCR cannot read. The network's first class is all that it can, and all that is not text.
         self.names: list[str] = model.config["names"]
         self.thresholds: dict[str, float] = model.config["thresholds"]
-        shapes = Profile((1, 1, HEIGHT, WIDTH), (16, 1, HEIGHT, WIDTH), (_BATCH, 1, HEIGHT, WIDTH))
-        self._session = runtime.session(model.read("scripts.onnx"), profiles={"windows": shapes})
+        self._network = runtime.batched(model.read("scripts.onnx"), (_BATCH, 1, HEIGHT, WIDTH))
 
     def probabilities(self, gray: NDArray[np.uint8], boxes: Sequence[Box]) -> NDArray[np.float32]:
         """A row for each box and a column for each of `names`, taken where the line is most likely in one of them."""
         if not boxes:
             return np.zeros((0, len(self.names)), np.float32)
         lines = [windows(crop(gray, box)) for box in boxes]
-        inputs = np.concatenate(lines)[:, None]
-        batches = [self._session.run(windows=inputs[at : at + _BATCH])[0] for at in range(0, len(inputs), _BATCH)]
-        by_line = np.split(np.concatenate(batches), np.cumsum([len(line) for line in lines[:-1]], dtype=int))
+        by_window = self._network(np.concatenate(lines)[:, None])[0]
+        by_line = np.split(by_window, np.cumsum([len(line) for line in lines[:-1]], dtype=int))
         return np.stack([probs[probs[:, 0].argmin(), 1:] for probs in by_line])
 
 

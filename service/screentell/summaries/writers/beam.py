@@ -21,17 +21,23 @@ class Hypothesis(NamedTuple):
     weakest: float = 0.0
 
 
-def search(step: Step, starts: Sequence[int], width: int) -> list[list[Hypothesis]]:
-    """Every finished hypothesis of each screen."""
+def search(
+    step: Step, starts: Sequence[int], width: int, keep: Callable[[list[int]], None] | None = None
+) -> list[list[Hypothesis]]:
+    """Every finished hypothesis of each screen.
+
+    With `keep`, finished screens leave the batch: it is told which of the last step's screens the next one has.
+    """
     live = [[Hypothesis((), 0.0)] for _ in starts]
     finished: list[list[Hypothesis]] = [[] for _ in starts]
+    screens = list(range(len(starts)))
     last = np.repeat(np.array(starts, np.int64)[:, None], width, axis=1)
     parents = np.arange(last.size, dtype=np.int64).reshape(last.shape)
     for length in range(MAX_STEPS):
         tokens, log_probs = step(last, parents)
         last, parents = np.full_like(last, PAD), np.zeros_like(parents)
-        for row, beams in enumerate(live):
-            if not beams:
+        for row, screen in enumerate(screens):
+            if not (beams := live[screen]):
                 continue
             totals = log_probs[row, : len(beams)] + np.array([beam.log_prob for beam in beams])[:, None]
             grown: list[Hypothesis] = []
@@ -40,17 +46,20 @@ def search(step: Step, starts: Sequence[int], width: int) -> list[list[Hypothesi
                 token, so_far, total = int(tokens[row, parent, rank]), beams[parent].tokens, float(totals[parent, rank])
                 weakest = min(beams[parent].weakest, total - beams[parent].log_prob)
                 if token == END:
-                    finished[row] += [Hypothesis(so_far, total, weakest)] if length > 1 else []
+                    finished[screen] += [Hypothesis(so_far, total, weakest)] if length > 1 else []
                 elif not _loops(so_far, token):
                     last[row, len(grown)], parents[row, len(grown)] = token, row * width + parent
                     grown.append(Hypothesis((*so_far, token), total, weakest))
                     if len(grown) == width:
                         break
-            live[row] = grown if grown and not _settled(finished[row], grown[0], width) else []
-            if length == MAX_STEPS - 1 and not finished[row]:
-                finished[row] = grown
-        if not any(live):
+            live[screen] = grown if grown and not _settled(finished[screen], grown[0], width) else []
+            if length == MAX_STEPS - 1 and not finished[screen]:
+                finished[screen] = grown
+        if not (rows := [row for row, screen in enumerate(screens) if live[screen]]):
             break
+        if keep and len(rows) < len(screens):
+            keep(rows)
+            screens, last, parents = [screens[row] for row in rows], last[rows], parents[rows]
     return finished
 
 

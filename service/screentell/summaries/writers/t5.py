@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from screentell.inference.runtime import Runtime
+from screentell.inference.runtime import CPU, Runtime
 from screentell.schema.summary import Style
 from screentell.stopwatch import Stopwatch
 from screentell.summaries.writers import beam, consensus, encoding
@@ -51,9 +51,7 @@ class T5Writer:
                 memory = self.run_encoder([batch[index] for index in group])
             with watch.stage("decode"):
                 starts = [encoding.marker(styles[index], self.tokenizer) for index in group]
-                found.update(
-                    zip(group, beam.search(self.stepper(memory), starts, self.model.config["beam"]), strict=True)
-                )
+                found.update(zip(group, self._decode(memory, starts), strict=True))
         return [found[index] for index in range(len(batch))]
 
     def _phrases(self, prompt: Prompt, hypotheses: list[Hypothesis]) -> list[Phrase]:
@@ -69,9 +67,10 @@ class T5Writer:
         """What the decoder attends to. It stays on the device."""
         inputs = encoding.collate(batch, _PADDING)
         tokens = inputs.pop("tokens")
-        return self._encoder.run_bound({"embedded": self._embed(tokens), "present": tokens != encoding.PAD, **inputs})
+        inputs |= {"embedded": self._embed(tokens), "present": tokens != encoding.PAD}
+        return self._encoder.run_bound(inputs, to_host=self._encoder.outputs if self.provider == CPU else ())
 
-    def stepper(self, memory: dict[str, Any]) -> beam.Step:
+    def _decode(self, memory: dict[str, Any], starts: list[int]) -> list[list[Hypothesis]]:
         cache: dict[str, Any] = {}
         tokens, log_probs = self._decoder.outputs[:2]
         names = [name.removeprefix("next_") for name in self._decoder.outputs if name.startswith("next_")]
@@ -85,14 +84,19 @@ class T5Writer:
             cache.update({name: outputs[f"next_{name}"] for name in names})
             return outputs[tokens], outputs[log_probs]
 
-        return step
+        def keep(rows: list[int]) -> None:
+            # The cache needs no cutting, since each step picks its rows by `parents`.
+            memory.update({name: value[rows] for name, value in memory.items()})
+
+        # On a GPU an idle row costs less than a trip to the host.
+        return beam.search(step, starts, self.model.config["beam"], keep if self.provider == CPU else None)
 
     def _embed(self, tokens: NDArray[np.int64]) -> NDArray[np.float32]:
         return np.asarray(self._embeddings[tokens] * self._scales[tokens], np.float32)
 
     def _groups(self, batch: Sequence[Features]) -> Iterator[list[int]]:
         """Screens of like length together, so that little is spent on padding."""
-        budget = _BATCH_TOKENS[self.provider.startswith("CPU")]
+        budget = _BATCH_TOKENS[self.provider == CPU]
         group: list[int] = []
         for index in sorted(range(len(batch)), key=lambda index: len(batch[index].tokens)):
             if group and (len(group) + 1) * len(batch[index].tokens) > budget:

@@ -1,0 +1,73 @@
+import time
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from benchmarks.runtimes import Watching
+from screentell import Options, RecentLines, Runtime
+from screentell.inference.networks.ocr import Ocr
+from screentell.inference.runtime import Session
+
+TEXTS = ["Wireless networks", "Forget this network", "Your balance is 1,284.50"]
+
+
+def page(texts, size=(420, 200), corner=(20, 20), pitch=50):
+    image = Image.new("RGB", size, "white")
+    for row, text in enumerate(texts):
+        ImageDraw.Draw(image).text((corner[0], corner[1] + pitch * row), text, "black", font_size=22)
+    return np.asarray(image)
+
+
+@pytest.fixture(scope="module")
+def ocr():
+    return Ocr(Runtime())
+
+
+@pytest.fixture
+def lines_read(monkeypatch):
+    rows, run = [], Session.run
+
+    def counting(self, **inputs):
+        rows.extend(inputs["pixels"] if "letters" in self.outputs else [])
+        return run(self, **inputs)
+
+    monkeypatch.setattr(Session, "run", counting)
+    return rows
+
+
+def test_a_reading_does_not_depend_on_the_other_lines(ocr):
+    rgb = page(TEXTS).copy()
+    rgb[60:] //= 4
+    boxes = [(10, 15 + 50 * row, 300, 50 + 50 * row) for row in range(3)]
+    assert ocr.recognize(rgb, boxes) == [ocr.recognize(rgb, [box])[0] for box in boxes]
+
+
+def test_only_new_lines_are_read_on_a_scrolled_screen(ocr, lines_read):
+    remembering = ocr.remembering(RecentLines())
+    first, changed = page(TEXTS), [*TEXTS[:2], "Your balance is 1,234.50"]
+    second = page(changed, corner=(57, 33))
+    assert [line.text for line in remembering.recognize(first, ocr.detect(first))] == TEXTS
+    lines_read.clear()
+    recalled = remembering.recognize(second, ocr.detect(second))
+    assert ([line.text for line in recalled], len(lines_read)) == (changed, 1)
+    for ours, fresh in zip(recalled, ocr.recognize(second, ocr.detect(second)), strict=True):
+        assert ours.centers == pytest.approx(fresh.centers, abs=7)
+
+
+def test_lines_are_not_kept_by_default_nor_for_another_caller_nor_for_long(ocr, lines_read):
+    rgb, box = page(TEXTS), (10, 15, 300, 50)
+    brief = ocr.remembering(RecentLines(ttl_s=0.05))
+    for reader in (ocr, ocr, ocr.remembering(RecentLines()), ocr.remembering(RecentLines()), brief):
+        reader.recognize(rgb, [box])
+    time.sleep(0.1)
+    brief.recognize(rgb, [box])
+    assert len(lines_read) == 6
+
+
+def test_fixed_shapes_read_the_same_across_the_seams_of_tiles():
+    runtime = Watching(Options(device="cpu"))
+    ocr = Ocr(runtime)
+    rgb = page(["OK", *TEXTS], size=(900, 620), corner=(470, 410))
+    assert [line.text for line in ocr.recognize(rgb, ocr.detect(rgb))] == ["OK", *TEXTS]
+    assert set().union(*runtime.shapes.values()) == {(2, 640, 640, 3), (16, 48, 320, 3), (6, 48, 800, 3)}
