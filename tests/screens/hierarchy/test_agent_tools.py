@@ -41,7 +41,9 @@ PAGES = {
     "agent_browser_interactive.txt": ("agent_browser", "e20"),
 }
 DIALOGS = sorted(path.name for path in CAPTURES.iterdir() if path.stem.endswith(("dialog", "blocked")))
-PHONES = sorted(path.name for path in CAPTURES.glob("mobile_mcp*"))
+PHONES = sorted(path.name for path in CAPTURES.glob("mobile_mcp_[ai]*"))
+# The ref of the last button.
+WINDOWS = {"pywinauto_uia.txt": "1", "pywinauto_win32.txt": None, "pywinauto_winforms.txt": "save"}
 
 
 def capture(name):
@@ -139,43 +141,35 @@ def test_mobile_mcp(name):
     assert [e.ref for e in seen.elements] == [f"@e{number}" for number in range(1, 7)]
 
 
-def identifiers(*controls):
-    """As pywinauto 0.6.9 prints them."""
-    lines = ["Control Identifiers:"]
-    for row, (depth, kind, text, names, criteria) in enumerate(controls):
-        box = f"(L-8, T{40 * row}, R600, B{40 * row + 30 if depth else 600})"
-        found = f'child_window(title="{text}", {criteria})'
-        lines += ["   | " * depth + line for line in ("", f"{kind} - '{text}'    {box}", str(names), found)]
-    return "\n".join(lines)
+@pytest.mark.parametrize("name", ["mobile_mcp_older_android.txt", "mobile_mcp_older_android.json"])
+def test_a_container_that_mobile_mcp_lists_after_its_contents_holds_them(name):
+    expected = described(look(capture("mobile_mcp_older_android.xml"))[1].elements)
+    assert ("heading", "Trips", "") in expected
+    assert described(look(capture(name))[1].elements) == expected
 
 
-WINDOWS = {
-    "uia": identifiers(
-        (0, "Dialog", "Tom's list", ["Dialog"], 'control_type="Window"'),
-        (1, "Static", "Name:", ["Name:", "Static"], 'control_type="Text"'),
-        (1, "Edit", "zebra' - 'x\\r\\nzebra", ["Edit", "Name:Edit"], 'auto_id="name", control_type="Edit"'),
-        (1, "Document", "zebra letter", ["zebra letter", "Document"], 'control_type="Document"'),
-        (1, "Button", "Save & go", ["Button"], 'auto_id="1", control_type="Button"'),
-    ),
-    "win32": identifiers(
-        (0, "Notepad", "Tom's list", ["Notepad"], 'class_name="Notepad"'),
-        (1, "Static", "Name:", ["Name:", "Static"], 'class_name="Static"'),
-        (1, "Edit", "zebra", ["Edit", "Name:Edit"], 'class_name="Edit"'),
-        (1, "RICHEDIT50W", "zebra letter", ["RICHEDIT50W"], 'class_name="RICHEDIT50W"'),
-        (1, "Button", "&Save && go", ["Button"], 'class_name="Button"'),
-    ),
-}
-
-
-@pytest.mark.parametrize("backend", WINDOWS)
-def test_pywinauto(backend):
-    tree, seen = look(WINDOWS[backend])
+@pytest.mark.parametrize("name", WINDOWS)
+def test_pywinauto(name):
+    tree, seen = look(capture(name))
     assert (tree.format, tree.desktop, seen.names) == ("pywinauto", True, ["Tom's list"])
-    assert [(e.role, e.label) for e in seen.elements] == [("field", "Name:"), ("field", ""), ("button", "Save & go")]
-    assert [e.ref for e in seen.elements] == (["name", None, "1"] if backend == "uia" else [None] * 3)
+    assert [(e.role, e.label) for e in seen.elements if e.box[1] > 30] == [
+        ("field", "Last name:"),
+        ("field", "Name:"),
+        ("field", 'Owner\'s "path" (C:\\):'),
+        ("select", "Folder:"),
+        ("field", ""),
+        ("button", "Save & go"),
+    ]
+    assert seen.elements[-1].ref == WINDOWS[name]
 
 
-TEXTS = {name: capture(name).decode() for name in [*PAGES, *DIALOGS, *PHONES] if name.endswith(".txt")} | WINDOWS
+def test_a_combo_box_gives_no_value_away_when_pywinauto_stops_above_its_parts():
+    lines = capture("pywinauto_win32.txt").decode().splitlines()
+    _, seen = look("\n".join(line for line in lines if not line.startswith("   |    | ")))
+    assert not any("zebra" in e.label for e in seen.elements)
+
+
+TEXTS = {name: capture(name).decode() for name in [*PAGES, *DIALOGS, *PHONES, *WINDOWS] if name.endswith(".txt")}
 
 
 @pytest.mark.parametrize("name", TEXTS)

@@ -1,8 +1,9 @@
 """mobile-mcp's list of the elements on an Android or iOS screen, as lines or as JSON."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from screentell.schema.options import Options
 from screentell.schema.summary import State
@@ -20,7 +21,8 @@ from screentell.screens.hierarchy.tree import (
     text,
     unquoted,
 )
-from screentell.screens.screen import TOGGLES
+from screentell.screens.screen import CONTAINERS, TOGGLES
+from screentell.vision import rects
 
 START = r' *+(?:One element per line: @ref|@e\d++ [\w$]++ (?:(?:text|label|name|value|id)="|at=))'
 _LINE = re.compile(
@@ -28,6 +30,13 @@ _LINE = re.compile(
     r" at=(?P<at>\S++) size=(?P<size>\S++)(?P<states>.*)"
 )
 _TEXT = re.compile(r' ([a-z]++)=("(?:[^"\\]|\\.)*+")')
+_WITHIN = 0.98
+_DEEPEST = 40
+
+
+class _Branch(NamedTuple):
+    node: Node
+    children: deque["_Branch"]
 
 
 def read(dump: str, options: Options) -> Tree:
@@ -58,8 +67,29 @@ def _items(dump: str, options: Options) -> Iterator[dict[str, Any]]:
 def _tree(items: list[dict[str, Any]], options: Options) -> Tree:
     # The two share type names, and a TextView is a label on Android but a field on iOS.
     is_ios = any(text(item.get("name"), item.get("value")) or item.get("type") == "StaticText" for item in items)
-    nodes = grow(items, lambda item: _node(item, is_ios), lambda _: [], options)
+    nodes = [_node(item, is_ios) for item in items]
+    # The tool's newer back end, which gives refs, lists a view before those in it. The older one lists it after them.
+    roots = _nested(nodes, parents_first=any(item.get("ref") for item in items))
+    nodes = grow(roots, lambda branch: branch.node, lambda branch: branch.children, options)
     return Tree("mobile_mcp", nodes, phone=True, flat=True)
+
+
+def _nested(nodes: list[Node], *, parents_first: bool) -> list[_Branch]:
+    """The tree that the tool flattened: a container holds the run of views beside it in the list that lie within it."""
+    roots: deque[_Branch] = deque()
+    holders: list[_Branch] = []
+    for node in nodes if parents_first else reversed(nodes):
+        while holders and not _holds(holders[-1].node, node):
+            holders.pop()
+        branch, siblings = _Branch(node, deque()), holders[-1].children if holders else roots
+        siblings.insert(len(siblings) if parents_first else 0, branch)
+        if node.role in CONTAINERS and len(holders) < _DEEPEST:
+            holders.append(branch)
+    return list(roots)
+
+
+def _holds(outer: Node, inner: Node) -> bool:
+    return bool(outer.box and inner.box and rects.inside(inner.box, outer.box) >= _WITHIN)
 
 
 def _node(item: dict[str, Any], is_ios: bool) -> Node:
