@@ -267,15 +267,14 @@ def memory(_: argparse.Namespace) -> Checks:
         checks[f"{name}: within {most_mb:.0f} MB"] = trial.growth_mb < most_mb and trial.outcomes.keys() == outcomes
 
     for protocol in trials.PROTOCOLS:
-        with Stack(max_hierarchy_bytes=2 * MB) as stack:
+        with Stack(max_hierarchy_bytes=MB // 2) as stack:
             gateway = stack.gateway()
-            for count, screen in ((1000, {"hierarchy": bytes(3 * MB)}), (20, {"screenshot": bytes(33 * MB)})):
+            for count, screen in ((1000, {"hierarchy": b"x" * MB}), (20, {"screenshot": bytes(33 * MB)})):
                 trial = trials.in_turn(gateway, protocol, screen, count)
                 check(f"{protocol}, {count} refused", trial, {"too_large"}, budget_mb / 2)
-        with Stack(request_timeout_s=None) as stack:
+        with Stack() as stack:
             trial = trials.at_once(stack.gateway(), protocol, {"screenshot": bytes(30 * MB)}, 100)
-            # The budget counts a request once. A few at a time are also being received or parsed.
-            check(f"{protocol}, 100 of 30 MB at once", trial, {"overloaded", "deadline_exceeded"}, 1.5 * budget_mb)
+            check(f"{protocol}, 100 of 30 MB at once", trial, {"overloaded", "queued"}, budget_mb)
     with Stack() as stack:
         check("64 uploads at once", trials.uploads(stack.gateway(), 20, 64), {"ok"}, budget_mb)
     return checks

@@ -42,16 +42,17 @@ def _answer(outcome: str, sent_at: float, summary: dict[str, Any]) -> Answer:
     return Answer(outcome, sent_at, (time.perf_counter() - sent_at) * 1000, summary)
 
 
-def rest(port: int, path: str = "/v1/summaries", as_json: bool = False) -> Protocol:
+def _json_fields(screen: Screen) -> dict[str, str]:
+    return {name: (base64.b64encode(data) if name == "screenshot" else data).decode() for name, data in screen.items()}
+
+
+def _post(port: int, path: str, encode: Callable[[Screen], dict[str, Any]]) -> Protocol:
+    """`encode` gives the body, as arguments of httpx.Request."""
     local = threading.local()
 
     def prepare(screen: Screen) -> Callable[[], Answer]:
-        if as_json:
-            fields = {k: (base64.b64encode(v) if k == "screenshot" else v).decode() for k, v in screen.items()}
-            request = httpx.Request("POST", "http://localhost", json=fields)
-        else:
-            request = httpx.Request("POST", "http://localhost", files=screen)
-        body, headers = request.read(), {"Content-Type": request.headers["Content-Type"]}
+        request = httpx.Request("POST", "http://localhost", **encode(screen))
+        body, headers = request.read(), {"Content-Type": request.headers["Content-Type"], "Accept": "application/json"}
 
         def send() -> Answer:
             if not hasattr(local, "connection"):
@@ -64,11 +65,30 @@ def rest(port: int, path: str = "/v1/summaries", as_json: bool = False) -> Proto
             except (OSError, http.client.HTTPException) as error:
                 local.connection.close()
                 return _answer("no_answer" if isinstance(error, TimeoutError) else UNREACHABLE, sent_at, {})
-            return _answer("ok" if response.status == 200 else document.get("code", "failed"), sent_at, document)
+            return _answer(_outcome(response.status, document), sent_at, document)
 
         return send
 
     return prepare
+
+
+def _outcome(status: int, document: dict[str, Any]) -> str:
+    if status != 200:
+        return document.get("code", "failed")
+    tool = document.get("result", {})
+    return tool["content"][0]["text"].partition(":")[0] if tool.get("isError") else "ok"
+
+
+def rest(port: int, path: str = "/v1/summaries", as_json: bool = False) -> Protocol:
+    return _post(port, path, lambda screen: {"json": _json_fields(screen)} if as_json else {"files": screen})
+
+
+def mcp(port: int) -> Protocol:
+    def encode(screen: Screen) -> dict[str, Any]:
+        call = {"name": "summarize_screen", "arguments": _json_fields(screen)}
+        return {"json": {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}}
+
+    return _post(port, "/mcp", encode)
 
 
 def rpc(address: str) -> Protocol:

@@ -1,13 +1,17 @@
-"""How far a gateway's memory grows under refused and large calls. No worker runs, so what is queued stays held."""
+"""How far a gateway's memory grows under refused and large calls. No worker runs, so what is queued stays held.
 
+It reads the kernel's own record of the peak, which misses nothing, and so needs Linux.
+"""
+
+import re
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-
-import psutil
+from pathlib import Path
 
 from benchmarks import load
 from screentell.schema.options import MB
@@ -16,9 +20,11 @@ from tests.stack import Process
 
 PROTOCOLS: dict[str, Callable[[Process], load.Protocol]] = {
     "REST": lambda gateway: load.rest(gateway.port),
+    "REST as JSON": lambda gateway: load.rest(gateway.port, as_json=True),
     "gRPC": lambda gateway: load.rpc(gateway.grpc_address),
+    "MCP": lambda gateway: load.mcp(gateway.port),
 }
-_SAMPLE_S = 0.005
+_POLL_S = 0.25
 
 
 @dataclass
@@ -29,20 +35,15 @@ class Trial:
 
 @contextmanager
 def _measured(gateway: Process) -> Iterator[Trial]:
-    process, trial, over = psutil.Process(gateway.popen.pid), Trial(), threading.Event()
-    before = process.memory_info().rss
+    process, trial = Path(f"/proc/{gateway.popen.pid}"), Trial()
 
-    def sample() -> None:
-        while not over.wait(_SAMPLE_S):
-            trial.growth_mb = max(trial.growth_mb, (process.memory_info().rss - before) / MB)
+    def peak_mb() -> float:
+        return int(re.findall(r"VmHWM:\s*(\d+) kB", (process / "status").read_text())[0]) / 1024
 
-    sampler = threading.Thread(target=sample, daemon=True)
-    sampler.start()
-    try:
-        yield trial
-    finally:
-        over.set()
-        sampler.join()
+    (process / "clear_refs").write_text("5")  # Resets the peak to the present size.
+    before = peak_mb()
+    yield trial
+    trial.growth_mb = peak_mb() - before
 
 
 def in_turn(gateway: Process, protocol: str, screen: load.Screen, count: int) -> Trial:
@@ -53,9 +54,18 @@ def in_turn(gateway: Process, protocol: str, screen: load.Screen, count: int) ->
 
 
 def at_once(gateway: Process, protocol: str, screen: load.Screen, count: int) -> Trial:
+    """Ends, and kills the gateway, once each call is answered or has the outcome `queued`."""
     send = PROTOCOLS[protocol](gateway)(screen)
-    with _measured(gateway) as trial, ThreadPoolExecutor(count) as pool:
-        trial.outcomes.update(pool.map(lambda _: send().outcome, range(count)))
+    with ThreadPoolExecutor(count) as pool:
+        try:
+            with _measured(gateway) as trial:
+                calls = [pool.submit(send) for _ in range(count)]
+                while trial.outcomes.total() < count:
+                    time.sleep(_POLL_S)
+                    trial.outcomes = Counter(call.result().outcome for call in calls if call.done())
+                    trial.outcomes += Counter(queued=int(gateway.metric("screentell_queue_depth")))
+        finally:
+            gateway.kill()
     return trial
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import shutil
 import signal
 import socket
@@ -25,6 +26,8 @@ SCREENTELL = (sys.executable, "-m", "screentell")
 # Generous, because nothing here may depend on a quiet machine. Only a failure waits this long.
 PATIENCE_S = 120
 NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Spares each client from loading every certificate authority.
+# Below those that the system gives to outgoing connections, which would take a port while its server restarts.
+_PORTS = iter(random.sample(range(10_000, 32_000), 22_000))
 
 
 def wait_for(condition, timeout_s=PATIENCE_S):
@@ -37,8 +40,10 @@ def wait_for(condition, timeout_s=PATIENCE_S):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    for port in _PORTS:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError("No port is free.")
 
 
 def environment(**settings):

@@ -189,7 +189,7 @@ def test_without_redis_the_gateway_is_live_and_says_so(limited):
     assert gateway.http.delete(f"/v1/narrations/{job_id}").status_code == 204
 
 
-def test_a_full_disk_a_missing_worker_and_a_full_gateway_are_each_named(stack):
+def test_a_full_disk_a_missing_worker_and_too_small_a_budget_are_each_named(stack):
     sizes = {"max_screenshot_bytes": 2**20, "max_hierarchy_bytes": 2**20, "max_queued_bytes": 3 * 2**20}
     gateway = stack.gateway(min_free_disk_bytes=shutil.disk_usage(stack.folder).total, request_timeout_s=3, **sizes)
     assert_told_to_retry(gateway.http.post("/v1/narrations", content=STILL), 503, "store is full")
@@ -198,7 +198,8 @@ def test_a_full_disk_a_missing_worker_and_a_full_gateway_are_each_named(stack):
     late = gateway.http.post("/v1/summaries", json=SCREEN)
     assert (late.status_code, late.json()["code"]) == (504, "deadline_exceeded")
     assert "No screens worker" in late.json()["detail"]
-    assert_told_to_retry(gateway.http.post("/v1/summaries", content=bytes(3 * 2**20)), 429, "in progress")
+    never = gateway.http.post("/v1/summaries", content=bytes(3 * 2**20))
+    assert (never.status_code, "max_queued_bytes" in never.json()["detail"]) == (413, True)
 
 
 def test_jobs_expire_finished_or_not(stack):

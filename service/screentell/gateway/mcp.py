@@ -23,7 +23,7 @@ from screentell.schema.errors import Code, ScreentellError
 from screentell.schema.narration import Narration
 from screentell.schema.summary import ScreenRequest, Summary
 
-_EXTRA_COPIES = 3  # Of a body, as the SDK reads and parses it and a tool decodes it.
+_EXTRA_COPIES = 3  # The SDK holds a body twice as bytes and once as text, and a tool decodes it.
 
 
 class _ServiceBackend:
@@ -92,7 +92,8 @@ class McpEndpoint:
         wire.check_json_size(body, settings)
         call.memory.charge(_EXTRA_COPIES * len(body))
         incoming: asyncio.Queue[Message] = asyncio.Queue()
-        incoming.put_nowait({"type": "http.request", "body": body})
+        incoming.put_nowait({"type": "http.request", "body": body, "more_body": True})
+        incoming.put_nowait({"type": "http.request"})  # The SDK keeps the last message, beside its own copies.
         del body
         # The response is held back, since the server reports a finished one as a hang-up.
         outgoing: asyncio.Queue[Message] = asyncio.Queue()

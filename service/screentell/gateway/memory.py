@@ -16,9 +16,13 @@ from screentell.settings import Settings
 
 # What a request costs before its body, so that empty ones are bounded too.
 _BASE_BYTES = 64 * 1024
+# Receiving and parsing copy a request several times over, but only for a moment, and one request at a time.
+_WORKING_COPIES = 5
+# A call that is too large to leave room for those copies still runs while all others hold less than this share.
+_QUIET_SHARE = 1 / 8
+# The share of the budget at which first messages are cut off. The rest is for what arrives before the next look.
+_SHED_SHARE = 3 / 4
 _POLL_S = 0.01
-_SPARED_READS = 2  # The oldest go on, so that some call always gets through.
-_OPEN_STREAM_SLACK = 1.25
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # From malloc.h.
 
 
@@ -34,13 +38,20 @@ def _overloaded() -> ScreentellError:
 
 
 class MemoryBudget:
-    """Counts the bytes that have reached a handler, in all and by key."""
+    """Counts the bytes that have reached a handler, in all and by key.
+
+    The larger a call, the more it must leave free. So large calls are refused first, and small ones still get in.
+    """
 
     def __init__(self, settings: Settings) -> None:
-        self._limit = settings.max_queued_bytes
+        self.limit = settings.max_queued_bytes
         # A key must always be able to send one screen of the largest size, in base64.
-        self._key_limit = max(settings.key_limit(self._limit), 2 * settings.max_screen_bytes)
+        self._key_limit = max(settings.key_limit(self.limit), 2 * settings.max_screen_bytes)
         self._held: Counter[str] = Counter()
+
+    @property
+    def held(self) -> int:
+        return self._held.total()
 
     @contextmanager
     def account(self, owner: str) -> Iterator["Account"]:
@@ -52,8 +63,12 @@ class MemoryBudget:
         finally:
             self._held[owner] -= account.charged
 
-    def take(self, owner: str, size: int) -> None:
-        if self._held.total() + size > self._limit or self._held[owner] + size > self._key_limit:
+    def take(self, account: "Account", size: int) -> None:
+        owner, own, others = account.owner, account.charged + size, self.held - account.charged
+        if own > min(self.limit, self._key_limit):
+            raise ScreentellError(Code.TOO_LARGE, "The request needs more memory than max_queued_bytes allows it.")
+        spare = _WORKING_COPIES * max(own, account.expected) if others > _QUIET_SHARE * self.limit else 0
+        if others + own + spare > self.limit or self._held[owner] + size > self._key_limit:
             raise _overloaded()
         self._held[owner] += size
 
@@ -63,12 +78,14 @@ class Account:
 
     def __init__(self, budget: MemoryBudget, owner: str) -> None:
         self._budget = budget
-        self._owner = owner
+        self.owner = owner
         self.charged = 0
+        # The size that the call has declared. Without it, large bodies would fill the room for copies as they begin.
+        self.expected = 0
 
     def charge(self, size: int) -> None:
-        """Raises ScreentellError(OVERLOADED) if there is no room."""
-        self._budget.take(self._owner, size)
+        """Raises ScreentellError: OVERLOADED if there is no room now, or TOO_LARGE if there never will be."""
+        self._budget.take(self, size)
         self.charged += size
 
 
@@ -77,10 +94,11 @@ class LoadShedder:
 
     gRPC gathers a whole message before it tells its size. Reserving the largest size for each read would let a few
     slow or idle callers keep out all others, so a read is refused, or cut off, only when memory runs short.
+    The oldest always goes on, so that some call gets through.
     """
 
-    def __init__(self, settings: Settings) -> None:
-        self._limit = settings.max_queued_bytes
+    def __init__(self, budget: MemoryBudget) -> None:
+        self._budget = budget
         self._baseline = _resident_bytes()
         # Each read in progress, oldest first, and whether its stream has brought a message before.
         self._reads: dict[asyncio.Timeout, bool] = {}
@@ -108,34 +126,45 @@ class LoadShedder:
             return None
         if not open_stream:
             self._recent_sizes.append(len(message))
+        if len(message) > MB:
+            self._trim_if_short()  # gRPC has just freed the pieces that it came in.
         return message
 
     def _has_room(self) -> bool:
-        """A forecast, since `watch` comes late while the event loop is busy copying large messages."""
+        """By the size of recent messages, since `watch` comes late while the event loop is busy copying large ones."""
         first_reads = len(self._reads) - sum(self._reads.values())
         usual_size = statistics.fmean(self._recent_sizes or [0])
-        return first_reads < _SPARED_READS or self._growth() + first_reads * usual_size <= self._limit
+        return not first_reads or self._peak() + (first_reads + _WORKING_COPIES) * usual_size <= self._budget.limit
 
     async def watch(self) -> None:
         while True:
             await self._reading.wait()
+            earlier = list(self._reads)
             await asyncio.sleep(_POLL_S)
-            if len(self._reads) <= _SPARED_READS:
+            if len(self._reads) <= 1:
                 self._reading.clear()
-            elif self._growth() > self._limit:
-                ctypes.CDLL(None).malloc_trim(0)  # What is free but not yet returned to the system does not count.
-                self._shed(self._growth())
+            elif self._trim_if_short():
+                # A small message arrives between two looks, and is not to blame.
+                self._shed([read for read in earlier if read in self._reads])
 
-    def _growth(self) -> int:
-        return _resident_bytes() - self._baseline
+    def _peak(self) -> int:
+        """The growth of the process if what is arriving were delivered now, which copies it."""
+        growth = _resident_bytes() - self._baseline
+        return growth + max(0, growth - self._budget.held)
 
-    def _shed(self, growth: int) -> None:
-        over = [
-            read
-            for read, open_stream in self._reads.items()
-            if growth > self._limit * (_OPEN_STREAM_SLACK if open_stream else 1)
-        ]
-        for read in over[_SPARED_READS:]:
+    def _trim_if_short(self) -> bool:
+        """Whether memory is short, even after what is free has been returned to the system."""
+        line = _SHED_SHARE * self._budget.limit
+        if self._peak() <= line:
+            return False
+        ctypes.CDLL(None).malloc_trim(0)
+        return self._peak() > line
+
+    def _shed(self, reads: list[asyncio.Timeout]) -> None:
+        chosen = [read for read in reads if not self._reads[read]][1:]
+        if not chosen and self._peak() > self._budget.limit:
+            chosen = reads[1:]
+        for read in chosen:
             del self._reads[read]
             read.reschedule(0)
 

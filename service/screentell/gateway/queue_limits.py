@@ -4,6 +4,8 @@ A fixed count is not enough. If workers cannot clear it within the deadline, eve
 before its turn, and overload yields no answers at all.
 """
 
+from collections import Counter
+
 from screentell.jobs.protocol import Lane
 from screentell.settings import Settings
 
@@ -16,10 +18,13 @@ class QueueLimits:
         self._most = {Lane.SCREENS: settings.max_queued_screens, Lane.OCR: settings.max_queued_ocr_screens}
         self._longest_wait_s = settings.max_queue_wait_s
         self._pace_s = dict.fromkeys(self._most, 0.0)
+        self._seen: Counter[Lane] = Counter()
 
     def observe(self, lane: Lane, seconds: float) -> None:
         """Note how much of a worker's time one screen took."""
-        self._pace_s[lane] += _SMOOTHING * (seconds - self._pace_s[lane])
+        self._seen[lane] += 1
+        weight = max(_SMOOTHING, 1 / self._seen[lane])  # A plain mean at first, or slow workers would look quick.
+        self._pace_s[lane] += weight * (seconds - self._pace_s[lane])
 
     def limit(self, lane: Lane, workers: int) -> int:
         per_worker = self._most[lane]

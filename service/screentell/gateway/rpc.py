@@ -202,7 +202,9 @@ class ScreenService:
                 call.memory.charge(max(0, UPLOAD_MEMORY_BYTES + len(log.data) + len(raw) - call.memory.charged))
                 message = _parse(raw, pb.CreateNarrationRequest)
                 log.add(message.input_log)
-                yield message.chunk
+                chunk = message.chunk
+                del raw, message  # Each is another copy.
+                yield chunk
             # gRPC ends the stream in the same way when the caller gives up. Half a recording must not become a job.
             await context.send_initial_metadata(())
 

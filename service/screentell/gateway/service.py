@@ -36,10 +36,10 @@ class Service:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.access = Access(settings)
-        self.shedder = LoadShedder(settings)
         self.metrics = Metrics()
         self.draining = asyncio.Event()
         self._memory = MemoryBudget(settings)
+        self.shedder = LoadShedder(self._memory)
         self._tracing = Tracing(settings, "gateway")
         self._queue = Producer(settings)
         self.dispatcher = Dispatcher(settings, self._queue, self.metrics)

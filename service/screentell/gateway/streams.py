@@ -71,7 +71,7 @@ async def timed(chunks: AsyncIterable[bytes], idle_s: float, total_s: float) -> 
 
 async def video(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
     """Pass a stream on if it starts like a recording. Whether it decodes is for a worker to find."""
-    head = b""
+    head, chunk = b"", None
     while len(head) < media.SIGNATURE_BYTES and (chunk := await anext(chunks, None)) is not None:
         head += chunk
     if not head:
@@ -81,5 +81,6 @@ async def video(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
     if not media.video_format(head):
         raise invalid_video(f"The file is not an {media.VIDEO_FORMAT_NAMES} recording.")
     yield head
+    del head, chunk  # Over gRPC, the first chunk can be large.
     async for chunk in chunks:
         yield chunk

@@ -60,8 +60,9 @@ def from_base64(text: bytes, name: str, code: Code) -> bytes:
     if text.startswith(b"data:"):
         text = text.partition(b",")[2]
     text = text.translate(_FROM_URL_SAFE, delete=b" \t\r\n").rstrip(b"=")
+    text += b"=" * (-len(text) % 4)
     try:
-        return base64.b64decode(text + b"=" * (-len(text) % 4), validate=True)
+        return base64.b64decode(text, validate=True)
     except binascii.Error:
         raise ScreentellError(code, f"The {name} is not valid base64. Send the file's content, not its path.") from None
 

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from starlette.requests import Request as HttpRequest
 
 from screentell.gateway import streams
+from screentell.gateway.memory import Account
 from screentell.gateway.rest import multipart
 from screentell.schema import media, wire
 from screentell.schema.errors import Code, ScreentellError, too_large
@@ -19,6 +20,8 @@ from screentell.settings import Settings
 
 # Parsing holds several copies of a body, so large ones take turns.
 _LARGE_BODIES = ThreadPoolExecutor(1, "parser")
+# Beside a long body, its connection holds the last chunk and the next few reads, of 256 KB each.
+_BUFFER_BYTES = 768 * 1024
 
 
 def declared_length(http: HttpRequest) -> int:
@@ -40,8 +43,13 @@ async def body_chunks(http: HttpRequest, limit: int, settings: Settings) -> Asyn
     if declared_length(http) > limit:
         raise too_large("request", limit)
     stream = streams.timed(http.stream(), settings.upload_idle_timeout_s, settings.request_timeout_s)
+    memory: Account = http.state.call.memory
+    memory.expected = declared_length(http)
+    uncharged_buffers = _BUFFER_BYTES
     async for chunk in streams.capped(stream, "request", limit):
-        http.state.call.memory.charge(len(chunk))
+        buffers = min(len(chunk), uncharged_buffers)
+        uncharged_buffers -= buffers
+        memory.charge(len(chunk) + buffers)
         yield chunk
 
 
