@@ -119,7 +119,7 @@ class Client(_Base):
         input_log: InputLogSource | None = None,
     ) -> Narration:
         """Upload a recording, wait for its narration, and erase the job. `input_log` is a path or bytes."""
-        path = _path((job := self.create_narration(video, input_log=input_log)).id)
+        job = self.create_narration(video, input_log=input_log)
         try:
             for latest in self.watch_narration(job.id):
                 if on_progress:
@@ -127,7 +127,7 @@ class Client(_Base):
             return latest.narration()
         finally:
             with suppress(httpx.TransportError):
-                self._http.delete(path)
+                self._http.delete(_path(job.id))
 
     def create_narration(
         self, video: Path | str | bytes, idempotency_key: str | None = None, *, input_log: InputLogSource | None = None
@@ -210,7 +210,7 @@ class AsyncClient(_Base):
         *,
         input_log: InputLogSource | None = None,
     ) -> Narration:
-        path = _path((job := await self.create_narration(video, input_log=input_log)).id)
+        job = await self.create_narration(video, input_log=input_log)
         try:
             async for latest in self.watch_narration(job.id):
                 if on_progress:
@@ -218,7 +218,7 @@ class AsyncClient(_Base):
             return latest.narration()
         finally:
             with suppress(httpx.TransportError):
-                await self._http.delete(path)
+                await self._http.delete(_path(job.id))
 
     async def create_narration(
         self, video: Path | str | bytes, idempotency_key: str | None = None, *, input_log: InputLogSource | None = None

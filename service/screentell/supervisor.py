@@ -126,15 +126,12 @@ class Supervisor:
         # -P keeps the working directory off the import path.
         screentell = [sys.executable, "-P", "-m", "screentell"]
         kinds = ["screens"] * settings.screen_workers + ["recordings"] * settings.recording_workers
-        workers = [
-            _Child(
-                f"{kind} worker",
-                [*screentell, "worker", "--kind", kind, "--metrics-port", str(port)],
-                niceness=10 if kind == "recordings" else 0,  # They share cores here, and a screen has a caller waiting.
-            )
-            for index, kind in enumerate(kinds)
-            for port in [settings.metrics_port and settings.metrics_port + index]
-        ]
+        workers = []
+        for index, kind in enumerate(kinds):
+            port = settings.metrics_port + index if settings.metrics_port else 0
+            command = [*screentell, "worker", "--kind", kind, "--metrics-port", str(port)]
+            # They share cores here, and a screen has a caller waiting.
+            workers.append(_Child(f"{kind} worker", command, niceness=10 if kind == "recordings" else 0))
         return [redis, workers, [_Child("gateway", [*screentell, "gateway"])]]
 
     def _watch(self, children: Sequence[_Child]) -> int:

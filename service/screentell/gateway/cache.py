@@ -28,5 +28,5 @@ class Cache(TTLCache[bytes, str]):
         super().__init__(_MAX_BYTES, ttl_s, getsizeof=len)
 
     def offer(self, key: bytes, result: str) -> None:
-        if len(result) <= _MAX_BYTES:
+        if self.ttl and len(result) <= _MAX_BYTES:
             self[key] = result

@@ -28,10 +28,9 @@ class Call:
         self.request_id = offered if _REQUEST_ID.fullmatch(offered) else secrets.token_hex(8)
         self.deadline = math.inf  # On the monotonic clock.
         self.outcome = "ok"
-
-    @property
-    def cache_directives(self) -> set[str]:
-        return {word.strip().lower() for word in self.headers.get("cache-control", "").split(",")}
+        directives = {word.strip().lower() for word in headers.get("cache-control", "").split(",")}
+        self.writes_cache = "no-store" not in directives
+        self.reads_cache = self.writes_cache and "no-cache" not in directives
 
     def child(self, operation: str) -> "Call":
         """A call for one item of this stream."""

@@ -58,13 +58,12 @@ class Dispatcher:
 
     async def run(self, task: Task[RequestT, ResultT], request: RequestT, call: Call) -> Answer[ResultT]:
         """Answer from the cache, as far as the call's Cache-Control allows, or else from a worker."""
-        directives = call.cache_directives
         # While two versions run side by side, there is no telling which would answer.
         versions = {model.version for model in self.models}
         parts, key = request.to_parts(), None
-        if self._settings.cache_ttl_s and len(versions) == 1 and "no-store" not in directives:
+        if self._settings.cache_ttl_s and len(versions) == 1 and call.writes_cache:
             key = await _key((call.owner, task.name, *versions), parts)
-            if "no-cache" not in directives:
+            if call.reads_cache:
                 cached = self.cache.get(key)
                 self._metrics.cache.labels("hit" if cached else "miss").inc()
                 if cached:
@@ -88,7 +87,7 @@ class Dispatcher:
         envelope = Envelope(
             task=task, mailbox=self._queue.mailbox, request_id=call.request_id, traceparent=tracing.traceparent()
         )
-        if self._settings.cache_ttl_s and not call.cache_directives & {"no-store", "no-cache"}:
+        if self._settings.cache_ttl_s and call.reads_cache:
             envelope.owner = call.owner
         job = secrets.token_hex(16)
         pending = self._pending[job] = _Pending(call.owner, Payload(envelope, parts), lane, call.deadline)
@@ -137,7 +136,8 @@ class Dispatcher:
         for job in accepted:
             if pending := self._pending.get(job):
                 # A job that has just ended is missing too, with its reply on the way, so it takes two looks.
-                lost, pending.missed = pending.missed and job in missing, job in missing
+                lost = pending.missed and job in missing
+                pending.missed = job in missing
                 if lost and not pending.reply.done():
                     await self._submit(job, pending, limit=None)
                     pending.missed = False

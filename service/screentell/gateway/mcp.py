@@ -13,13 +13,13 @@ from screentell.gateway import streams
 from screentell.gateway.calls import Call
 from screentell.gateway.rest import parsing
 from screentell.gateway.rest.middleware import while_connected
-from screentell.gateway.service import Service
+from screentell.gateway.service import Service, shutting_down
 from screentell.jobs.blobs import UPLOAD_MEMORY_BYTES
 from screentell.mcp.server import Context, create_server
 from screentell.mcp.tools import Backend, OnProgress, Tools
 from screentell.schema import wire
 from screentell.schema.changes import Changes, ChangesRequest
-from screentell.schema.errors import Code, ScreentellError
+from screentell.schema.errors import ScreentellError
 from screentell.schema.narration import Narration
 from screentell.schema.summary import ScreenRequest, Summary
 
@@ -54,7 +54,7 @@ class _ServiceBackend:
             async for latest in narrations.watch(owner, job.id):
                 if latest.ended:
                     return latest.narration()
-            raise ScreentellError(Code.UNAVAILABLE, "The gateway is shutting down. Call again.")
+            raise shutting_down()
         finally:
             with suppress(ScreentellError):  # The job expires anyway.
                 await asyncio.shield(narrations.delete(owner, job.id))

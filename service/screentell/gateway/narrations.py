@@ -7,7 +7,6 @@ import time
 from collections import Counter
 from collections.abc import AsyncIterable, AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
-from typing import Literal
 
 from screentell import logs, tracing
 from screentell.gateway import streams
@@ -17,21 +16,19 @@ from screentell.schema import input_log
 from screentell.schema.errors import Code, ScreentellError, too_large
 from screentell.schema.job import Job, Status
 from screentell.schema.options import MB
-from screentell.schema.renderings import render
+from screentell.schema.renderings import Format, render
 from screentell.settings import Settings
-
-TextFormat = Literal["text", "vtt", "markdown", "pyautogui"]
 
 _WATCH_POLL_S = 0.25
 _WATCH_REPEAT_S = 15  # An unchanged job is sent again this often, so that proxies keep the stream open.
 _ROOM_CHECK_BYTES = 32 * MB
 
 
-def rendering(job: Job, text_format: TextFormat) -> str:
+def rendering(job: Job, output: Format) -> str:
     if job.result is None:
         why = f" {job.error.detail}" if job.error else ""
         raise ScreentellError(Code.NO_RESULT, f"The job has no result: its status is {job.status}.{why}")
-    return render(job.result, text_format)
+    return render(job.result, output)
 
 
 class Narrations:

@@ -121,8 +121,9 @@ async def _serve(settings: Settings) -> None:
             statuses = health_pb2.HealthCheckResponse
             status = statuses.NOT_SERVING if service.why_not_ready() else statuses.SERVING
             if status != shown:
+                shown = status
                 for name in ("", SERVICE_NAME):
-                    await health_servicer.set(name, shown := status)
+                    await health_servicer.set(name, status)
             with suppress(TimeoutError):
                 await asyncio.wait_for(service.draining.wait(), _HEALTH_POLL_S)
 

@@ -14,12 +14,13 @@ from pydantic import BaseModel
 
 from screentell.gateway import streams
 from screentell.gateway.calls import Call
-from screentell.gateway.narrations import TextFormat, rendering
-from screentell.gateway.service import Service
+from screentell.gateway.narrations import rendering
+from screentell.gateway.service import Service, shutting_down
 from screentell.jobs.blobs import UPLOAD_MEMORY_BYTES
 from screentell.schema import wire
 from screentell.schema.changes import ChangesRequest
 from screentell.schema.errors import Code, Problem, ScreentellError
+from screentell.schema.renderings import Format
 from screentell.schema.request import RequestT
 from screentell.schema.summary import Elements, ScreenRequest, Summary
 from screentell.v1 import screen_service_pb2 as pb
@@ -52,10 +53,6 @@ def _parse(raw: bytes, kind: type[_M]) -> _M:
 
 def _fields(message: Message) -> dict[str, Any]:
     return {field.name: value for field, value in message.ListFields()}
-
-
-def _draining() -> ScreentellError:
-    return ScreentellError(Code.UNAVAILABLE, "The gateway is shutting down. Call again to go on.")
 
 
 class ScreenService:
@@ -153,7 +150,7 @@ class ScreenService:
                 await context.write(response)
                 window.release()
             if reader.cancelled():
-                raise _draining()
+                raise shutting_down()
             reader.result()
         finally:
             drain.cancel()
@@ -215,12 +212,13 @@ class ScreenService:
 
     async def _get_narration(self, call: Call, context: _Context) -> pb.Job:
         request = await self._only(call, context, pb.GetNarrationRequest)
-        if request.format not in ("", "json", *get_args(TextFormat)):
-            raise ScreentellError(Code.INVALID_REQUEST, "The format must be text, vtt, markdown or pyautogui.")
+        output = request.format or "json"
+        if output not in get_args(Format):
+            raise ScreentellError(Code.INVALID_REQUEST, f"The format must be one of {', '.join(get_args(Format))}.")
         job = await self._service.narrations.get(call.owner, request.id)
         message = _message(job, pb.Job)
-        if request.format in get_args(TextFormat):
-            message.rendering = rendering(job, cast(TextFormat, request.format))
+        if output != "json":
+            message.rendering = rendering(job, cast(Format, output))
         return message
 
     async def _delete_narration(self, call: Call, context: _Context) -> pb.DeleteNarrationResponse:
@@ -234,4 +232,4 @@ class ScreenService:
             await context.write(_message(job, pb.Job))
             if job.ended:
                 return
-        raise _draining()
+        raise shutting_down()

@@ -32,6 +32,11 @@ _STORE_CHECK_S = 2
 _SERVER_FAULTS = (Code.INTERNAL, Code.WORKER_CRASHED, Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED)
 
 
+def shutting_down() -> ScreentellError:
+    """What ends a call that could outlast a drain."""
+    return ScreentellError(Code.UNAVAILABLE, "The gateway is shutting down. Call again to go on.")
+
+
 class Service:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings

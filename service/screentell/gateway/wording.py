@@ -16,7 +16,7 @@ from screentell.tasks import draft
 log = logging.getLogger(__name__)
 
 # Past this many calls in progress, a screen gets our own wording at once, so a stalled endpoint cannot fill a gateway.
-MOST_CALLS = 64
+_MOST_CALLS = 64
 # Of the time that a call has left. The rest is for giving our own answer instead.
 _TIME_SHARE = 0.8
 
@@ -35,12 +35,12 @@ class Wording:
 
     async def _reworded(self, ours: Draft, call: Call) -> Summary:
         """Phrases are cached apart from drafts, so that a failure is not remembered."""
-        cache, directives = self._dispatcher.cache, call.cache_directives
+        cache = self._dispatcher.cache
         key = cache_key((call.owner, "wording", self._writer.model), {"reading": ours.reading.encode()})
-        if not directives & {"no-cache", "no-store"} and (phrase := cache.get(key)):
+        if call.reads_cache and (phrase := cache.get(key)):
             return self._writer.worded(ours, phrase)
-        summary = await self._ask(ours, call) if self._calls < MOST_CALLS else failed(ours, "it is too busy")
-        if summary.worded_by and cache.ttl and "no-store" not in directives:
+        summary = await self._ask(ours, call) if self._calls < _MOST_CALLS else failed(ours, "it is too busy")
+        if summary.worded_by and call.writes_cache:
             cache.offer(key, summary.summary)
         for warning in summary.warnings:
             if warning.code == "writer_failed":

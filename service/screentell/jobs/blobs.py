@@ -23,8 +23,8 @@ from screentell.schema.options import MB
 
 log = logging.getLogger(__name__)
 
-PART_BYTES = 5 * MB  # The least that S3 takes.
-UPLOAD_MEMORY_BYTES = PART_BYTES + MB  # One part is filled or sent at a time, while the next chunk waits.
+_PART_BYTES = 5 * MB  # The least that S3 takes.
+UPLOAD_MEMORY_BYTES = _PART_BYTES + MB  # One part is filled or sent at a time, while the next chunk waits.
 
 
 @contextmanager
@@ -114,7 +114,7 @@ class Blobs:
 
         with _reachable():
             try:
-                await self._store.put_async(name, watched(), chunk_size=PART_BYTES, max_concurrency=1)
+                await self._store.put_async(name, watched(), chunk_size=_PART_BYTES, max_concurrency=1)
             except Exception:
                 if failure is None:
                     raise
@@ -131,8 +131,8 @@ class Blobs:
             size = self._store.head(name)["size"]
             file = tempfile.TemporaryFile()  # noqa: SIM115 (the caller closes it)
             try:
-                for start in range(0, size, PART_BYTES):
-                    file.write(self._store.get_range(name, start=start, end=min(size, start + PART_BYTES)))
+                for start in range(0, size, _PART_BYTES):
+                    file.write(self._store.get_range(name, start=start, end=min(size, start + _PART_BYTES)))
                     on_progress()
                 file.seek(0)
             except BaseException:

@@ -21,8 +21,8 @@ from screentell.settings import Settings
 
 log = logging.getLogger(__name__)
 
-JOB_ID = re.compile(r"[0-9a-f]{32}")
-_NAME = re.compile(rf"{JOB_ID.pattern}(\.[0-9a-f]+)?")
+_JOB_ID = re.compile(r"[0-9a-f]{32}")
+_NAME = re.compile(rf"{_JOB_ID.pattern}(\.[0-9a-f]+)?")
 _PREFIXES = ("records", "recordings", "input_logs", "checkpoints", "outcomes")
 _RECORDS, _RECORDINGS, _INPUT_LOGS, _CHECKPOINTS, _OUTCOMES = _PREFIXES
 _FILE_OVERHEAD_BYTES = 16 * 1024  # Its last block, and its folder's.
@@ -106,7 +106,7 @@ class JobStore:
         return created
 
     def record(self, job_id: str) -> Record | None:
-        return self._read(Record, f"{_RECORDS}/{job_id}") if JOB_ID.fullmatch(job_id) else None
+        return self._read(Record, f"{_RECORDS}/{job_id}") if _JOB_ID.fullmatch(job_id) else None
 
     def record_named(self, name: str) -> Record | None:
         record = self.record(_job_id(name))

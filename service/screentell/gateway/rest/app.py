@@ -17,7 +17,7 @@ from starlette.types import ASGIApp
 
 from screentell.gateway import streams
 from screentell.gateway.dispatcher import Answer
-from screentell.gateway.narrations import TextFormat, rendering
+from screentell.gateway.narrations import rendering
 from screentell.gateway.rest import multipart, openapi, parsing
 from screentell.gateway.rest.middleware import DOCS_ASSETS, CallMiddleware, problem_response, while_connected
 from screentell.gateway.service import Service
@@ -27,6 +27,7 @@ from screentell.schema.changes import Changes, ChangesRequest
 from screentell.schema.errors import Code, Problem, ScreentellError
 from screentell.schema.job import Job
 from screentell.schema.options import MB
+from screentell.schema.renderings import Format
 from screentell.schema.summary import ScreenRequest, Summary
 
 _WEB = Path(__file__).parents[1] / "web"
@@ -158,7 +159,7 @@ async def create_narration(request: Request, response: Response) -> Job:
     },
 )
 async def get_narration(
-    request: Request, id: str, output: Annotated[Literal["json", TextFormat], Query(alias="format")] = "json"
+    request: Request, id: str, output: Annotated[Format, Query(alias="format")] = "json"
 ) -> Job | Response:
     """Get a job, or its result as plain text, WebVTT, a Markdown how-to or a PyAutoGUI script."""
     job = await _service(request).narrations.get(request.state.call.owner, id)
