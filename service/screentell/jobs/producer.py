@@ -64,8 +64,9 @@ class Producer:
         self._redis = Redis.from_pool(BlockingConnectionPool.from_url(**options, retry=retry, timeout=2))
         # A gateway that is busy copying large payloads is late for every step of sending one, through no fault of
         # Redis. So only the call's own deadline ends the wait for a free connection, a new one, or a write.
-        patient = dict.fromkeys(("timeout", "socket_connect_timeout", "socket_timeout"), settings.request_timeout_s)
-        self._bulk = Redis.from_pool(BlockingConnectionPool.from_url(**options | patient, retry=retry))
+        waits = ("timeout", "socket_connect_timeout", "socket_timeout")
+        patient: dict[str, Any] = options | dict.fromkeys(waits, settings.request_timeout_s)
+        self._bulk = Redis.from_pool(BlockingConnectionPool.from_url(**patient, retry=retry))
         self.mailbox = f"{protocol.PREFIX}:mailbox:{secrets.token_hex(8)}"
 
     async def close(self) -> None:
