@@ -1,6 +1,6 @@
 # Each target installs what it needs. `make help` lists them.
 .DEFAULT_GOAL := help
-.PHONY: help run test test-models lint format evaluate benchmark faults protos lock install install-runtime install-train
+.PHONY: help run test test-models lint format evaluate benchmark benchmark-models faults protos lock install install-runtime install-train
 
 PYTHON ?= python3
 DEVICE ?= $(or $(SCREENTELL_DEVICE),auto)
@@ -52,10 +52,12 @@ format: install ## Format the code.
 
 evaluate: evaluate-reading evaluate-phrases evaluate-scripts evaluate-summarizer evaluate-narrator evaluate-hierarchies evaluate-search evaluate-privacy ## Score the shipped models and checks on the data in DATA.
 
-benchmark: install install-train ## Measure speed beside peers. Run it on a quiet machine.
+benchmark: install ## Time every feature beside the first release and peers. Run it on a quiet machine.
+	$(PY) -m benchmarks --data $(DATA) --cache $(CACHE) $(ARGS)
+
+benchmark-models: install install-train ## Time the summariser beside a vision-language model, and long recordings.
 	$(TRAIN_PY) -m benchmarks.summarizer --data $(DATA)
-	DATA=$(DATA) $(PY) -m benchmarks.service
-	$(PY) -m benchmarks.narration
+	$(PY) -m benchmarks.narration --cache $(CACHE)
 
 faults: install ## Kill processes at random under load, then overload the service, on loopback.
 	$(PY) -m benchmarks.faults $(ARGS)

@@ -21,5 +21,5 @@ ifeq ($(DEVICE),auto)
 	@$(MAKE) gpu-check DEVICE=cuda
 else
 	@$(MAKE) install-runtime
-	$(PY) -m benchmarks.gpu --device $(DEVICE)
+	$(PY) -m benchmarks.gpu --device $(DEVICE) $(ARGS)
 endif
