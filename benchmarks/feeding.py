@@ -7,6 +7,7 @@ shapes: the shapes that a GPU's models meet over many varied screens
 
 import argparse
 import itertools
+import statistics
 import sys
 import threading
 import time
@@ -88,11 +89,13 @@ def shapes(arguments: argparse.Namespace) -> None:
     batches = iter(lambda: list(itertools.islice(in_time, pace.ocr_batch_size)), [])
     done = feed(summarizer, batches, pace.batches_in_flight)
     print(f"{done} screens in {time.perf_counter() - started:.0f} s on {runtime.provider}\n")
-    print("| Model | Shapes | Which |\n|---|---|---|")
-    for model, seen in runtime.shapes.items():
-        names = ["x".join(map(str, shape)) for shape in sorted(seen)]
-        listed = ", ".join(names) if len(seen) <= _LISTED_SHAPES else f"{names[0]} to {names[-1]}"
-        print(f"| {model} | {len(seen)} | {listed} |")
+    print(f"| Model, by its first input and output | Calls | p50 | Mean | Shapes | Which |\n{'|---' * 6}|")
+    for model, calls in runtime.calls.items():
+        seen, times = zip(*calls, strict=True)
+        names = ["x".join(map(str, shape)) for shape in sorted(set(seen))]
+        listed = ", ".join(names) if len(names) <= _LISTED_SHAPES else f"{names[0]} to {names[-1]}"
+        spent = f"{statistics.median(times):.1f} ms | {statistics.mean(times):.1f} ms"
+        print(f"| {model} | {len(calls)} | {spent} | {len(names)} | {listed} |")
 
 
 def main() -> None:

@@ -1,8 +1,10 @@
 """Runtimes that take the path of a GPU on any device, and watch or stand in for the models."""
 
+import time
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -15,33 +17,35 @@ _SAMPLES = 4096
 
 
 class Watching(Runtime):
-    """Notes the shape of each model's first input, by that input's name and the model's first output's."""
+    """Notes each call's time and its first input's shape, by that input's name and the model's first output's."""
 
     def __init__(self, options: Options) -> None:
         super().__init__(options)
         self.fixed_shapes = True
-        self.shapes: dict[str, set[Shape]] = defaultdict(set)
+        self.calls: dict[str, list[tuple[Shape, float]]] = defaultdict(list)
 
     def session(self, graph: Any, **options: Any) -> Any:
-        return _Watched(super().session(graph, **options), self.shapes)
+        return _Watched(super().session(graph, **options), self.calls)
 
 
 class _Watched:
-    def __init__(self, session: Session, shapes: dict[str, set[Shape]]) -> None:
-        self._session, self._shapes = session, shapes
+    def __init__(self, session: Session, calls: dict[str, list[tuple[Shape, float]]]) -> None:
+        self._session, self._calls = session, calls
         self.provider, self.outputs = session.provider, session.outputs
 
     def run(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
-        self._note(inputs)
-        return self._session.run(**inputs)
+        with self._noting(inputs):
+            return self._session.run(**inputs)
 
     def run_bound(self, inputs: Mapping[str, Any], to_host: Collection[str] = ()) -> dict[str, Any]:
-        self._note(inputs)
-        return self._session.run_bound(inputs, to_host)
+        with self._noting(inputs):
+            return self._session.run_bound(inputs, to_host)
 
-    def _note(self, inputs: Mapping[str, Any]) -> None:
-        name, value = next(iter(inputs.items()))
-        self._shapes[f"{name} to {self.outputs[0]}"].add(value.shape)
+    @contextmanager
+    def _noting(self, inputs: Mapping[str, Any]) -> Iterator[None]:
+        (name, value), started = next(iter(inputs.items())), time.perf_counter()
+        yield
+        self._calls[f"{name} to {self.outputs[0]}"].append((value.shape, 1000 * (time.perf_counter() - started)))
 
 
 class Replaying(Runtime):

@@ -70,4 +70,5 @@ def test_fixed_shapes_read_the_same_across_the_seams_of_tiles():
     ocr = Ocr(runtime)
     rgb = page(["OK", *TEXTS], size=(900, 620), corner=(470, 410))
     assert [line.text for line in ocr.recognize(rgb, ocr.detect(rgb))] == ["OK", *TEXTS]
-    assert set().union(*runtime.shapes.values()) == {(2, 640, 640, 3), (16, 48, 320, 3), (6, 48, 800, 3)}
+    shapes = {shape for calls in runtime.calls.values() for shape, _ in calls}
+    assert shapes == {(2, 640, 640, 3), (16, 48, 320, 3), (6, 48, 800, 3)}
