@@ -183,8 +183,12 @@ def test_the_chart_reaches_an_external_redis(tool, stack, flags, given):
         "/readyz?workers=false"
     )
     with redis.Redis("127.0.0.1", port, username=given.get("username"), password=given.get("password")) as client:
-        theirs = {(c["user"], int(c["db"])) for c in client.client_list() if c["cmd"] != "client|list"}
-    assert theirs == {(given.get("username", "default"), given.get("database", 0))}
+
+        def theirs():
+            return {(c["user"], int(c["db"])) for c in client.client_list() if c["cmd"] != "client|list"}
+
+        # A new connection has not chosen its database yet.
+        wait_for(lambda: theirs() == {(given.get("username", "default"), given.get("database", 0))})
 
     assert bool(of_kind(objects, "TriggerAuthentication")) == ("password" in given)
     for trigger in of_kind(objects, "ScaledObject")["screens-worker"]["spec"]["triggers"]:
