@@ -2,8 +2,6 @@
 
 import argparse
 import statistics
-import subprocess
-import sys
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -84,8 +82,9 @@ def main() -> None:
     if set(arguments.parts) - {"ocr"}:
         with ExitStack() as stack:
             for release in releases:
-                # Or a release's first start would include compiling it.
-                subprocess.run([sys.executable, "-m", "compileall", "-q", release.source / "service"], check=True)
+                # A first start also compiles the code and reads the models from disk, so it is not the one timed.
+                with callers.served(release):
+                    pass
             services = {release: stack.enter_context(callers.served(release)) for release in releases}
             ways = connect(stack, services)
             fresh = {release: service.memory(running) for release, running in services.items()}

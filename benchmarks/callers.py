@@ -57,7 +57,8 @@ class Release:
 
     @property
     def variables(self) -> dict[str, str]:
-        return {"PYTHONPATH": os.pathsep.join(map(str, (self.source / "service", ROOT)))}
+        path = os.pathsep.join(map(str, (self.source / "service", ROOT)))
+        return {"PYTHONPATH": path, "PYTHONDONTWRITEBYTECODE": ""}
 
     @property
     def environment(self) -> dict[str, str]:

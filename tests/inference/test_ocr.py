@@ -6,8 +6,12 @@ from PIL import Image, ImageDraw
 
 from benchmarks.runtimes import Watching
 from screentell import Options, RecentLines, Runtime
+from screentell.inference import pointwise
 from screentell.inference.networks.ocr import Ocr
 from screentell.inference.runtime import Session
+from screentell.screens.screenshot import lines
+from screentell.screens.screenshot.picture import Picture
+from screentell.screens.screenshot.strokes import Strokes
 
 TEXTS = ["Wireless networks", "Forget this network", "Your balance is 1,284.50"]
 
@@ -41,6 +45,23 @@ def test_a_reading_does_not_depend_on_the_other_lines(ocr):
     rgb[60:] //= 4
     boxes = [(10, 15 + 50 * row, 300, 50 + 50 * row) for row in range(3)]
     assert ocr.recognize(rgb, boxes) == [ocr.recognize(rgb, [box])[0] for box in boxes]
+
+
+def test_unsigned_weights_read_alike_for_cpus_that_need_them(ocr, monkeypatch):
+    monkeypatch.setattr(pointwise, "signed_products_saturate", lambda: True)
+    rgb = page(TEXTS)
+    for reader in (ocr, Ocr(Runtime())):
+        assert [line.text for line in reader.recognize(rgb, ocr.detect(rgb))] == TEXTS
+
+
+def test_narrow_letters_are_not_lost(ocr):
+    texts = [
+        "Allow all installed applications to fill in little lists",
+        "It will still be visible in the full billing history",
+    ]
+    narrow = np.asarray(Image.fromarray(page(texts, size=(640, 120))).resize((380, 120), Image.Resampling.LANCZOS))
+    read = lines.read(Strokes(Picture(narrow, 1)), ocr)
+    assert [line.text.replace(" ", "") for line in read] == [text.replace(" ", "") for text in texts]
 
 
 def test_only_new_lines_are_read_on_a_scrolled_screen(ocr, lines_read):

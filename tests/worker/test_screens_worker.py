@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from screentell.jobs.consumer import Entry
-from screentell.jobs.protocol import Lane, payload_key
+from screentell.jobs.protocol import Lane, Payload, payload_key
+from screentell.worker.owners import MOST_OWNERS, Owners
 from screentell.worker.screens import split
 from tests.inputs import hierarchy, screenshot
 from tests.stack import wait_for
@@ -47,6 +48,33 @@ def running(stack):
 def test_batches_are_bounded_by_bytes():
     entries = [Entry(Lane.SCREENS, b"", "", size, recovered=False) for size in (4, 6, 1, 30, 2)]
     assert [[entry.size for entry in batch] for batch in split(entries, 10)] == [[4, 6], [1], [30], [2]]
+
+
+def test_owners_never_share_their_recent_lines_and_the_idlest_is_forgotten():
+    owners = Owners(ttl_s=60)
+    busy, idle = owners.recent("busy"), owners.recent("idle")
+    assert busy is not idle
+    for number in range(MOST_OWNERS):
+        owners.recent(str(number))
+        assert owners.recent("busy") is busy
+    assert owners.recent("idle") is not idle
+    assert (owners.recent(None), Owners(ttl_s=0).recent("busy")) == (None, None)
+
+
+def test_a_worker_is_told_a_screens_owner_only_if_the_call_allows_caching(stack):
+    keys = {"first": "a" * 32, "second": "b" * 32}
+    gateway = stack.gateway(api_keys=",".join(keys.values()))
+    calls = [("first", ""), ("first", "max-age=5"), ("second", ""), ("first", "no-store"), ("first", "no-cache")]
+    pool = ThreadPoolExecutor(len(calls))
+    for number, (key, directive) in enumerate(calls):
+        headers = {"Authorization": f"Bearer {keys[key]}", "Cache-Control": directive, "X-Request-ID": str(number)}
+        pool.submit(gateway.http.post, "/v1/summaries", files={"screenshot": screenshot()}, headers=headers)
+    pool.shutdown(wait=False)
+    wait_for(lambda: len(stack.redis.keys("*:payload:*")) == len(calls))
+    envelopes = [Payload.from_hash(stack.redis.hgetall(key)).envelope for key in stack.redis.keys("*:payload:*")]
+    first, again, second, *uncached = (e.owner for e in sorted(envelopes, key=lambda e: e.request_id))
+    assert first == again != second
+    assert (None in (first, second), uncached) == (False, [None, None])
 
 
 def test_a_screen_that_crashes_workers_fails_and_takes_no_other_with_it(stack, ask):

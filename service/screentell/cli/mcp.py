@@ -22,7 +22,7 @@ from screentell.schema.summary import ScreenRequest, Summary
 from screentell.settings import Settings
 
 if TYPE_CHECKING:
-    from screentell import Narrator, Runtime, Summarizer
+    from screentell import Narrator, RecentLines, Runtime, Summarizer
 
 
 class _LocalBackend:
@@ -44,16 +44,24 @@ class _LocalBackend:
         return Summarizer(self._runtime)
 
     @cached_property
+    def _recent(self) -> "RecentLines":
+        from screentell import RecentLines
+
+        return RecentLines(self._settings.cache_ttl_s)
+
+    @cached_property
     def _narrator(self) -> "Narrator":
         from screentell import Narrator
 
         return Narrator(self._runtime)
 
     async def summarize(self, request: ScreenRequest) -> Summary:
-        return await asyncio.to_thread(lambda: self._summarizer.summarize(request))
+        return await asyncio.to_thread(lambda: self._summarizer.summarize(request, recent=self._recent))
 
     async def compare(self, request: ChangesRequest) -> Changes:
-        return await asyncio.to_thread(lambda: self._summarizer.compare(request.before, request.after))
+        return await asyncio.to_thread(
+            lambda: self._summarizer.compare(request.before, request.after, recent=self._recent)
+        )
 
     async def narrate(self, video: Path | bytes, on_progress: OnProgress) -> Narration:
         given_up = threading.Event()

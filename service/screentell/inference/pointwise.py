@@ -5,12 +5,15 @@ the graph one row at a time, or a row's result will depend on its neighbors.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
+
+from screentell.inference import reference
 
 # A convolution and its bias, a GELU written out, and another convolution and its bias.
 _BLOCK = ["Conv", "Add", "Div", "Erf", "Add", "Mul", "Mul", "Conv", "Add"]
@@ -38,6 +41,25 @@ def to_int8(graph: onnx.GraphProto) -> None:
     graph.node.extend(nodes)
     known = {tensor.name for tensor in graph.initializer}
     graph.initializer.extend(tensor for name, tensor in tensors.items() if name not in known)
+
+
+@cache
+def signed_products_saturate() -> bool:
+    """An x86 CPU without VNNI adds pairs of such products in 16 bits. It needs unsigned weights, which are slower.
+
+    ONNX Runtime's own switch for this, `session.x64quantprecision`, also slows the CPUs that have VNNI.
+    """
+    rows, weights = np.full((8, 64), 255, np.uint8), np.full((64, 64), 127, np.int8)
+    graph = helper.make_graph(
+        [helper.make_node("MatMulInteger", ["rows", "weights"], ["sums"])],
+        "largest products",
+        [helper.make_tensor_value_info("rows", TensorProto.UINT8, rows.shape)],
+        [helper.make_tensor_value_info("sums", TensorProto.INT32, rows.shape)],
+        [numpy_helper.from_array(weights, "weights")],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+    (sums,) = reference.expected_output(model.SerializeToString(), {"rows": rows})
+    return not np.array_equal(sums, rows.astype(np.int32) @ weights)
 
 
 def _without_identities(graph: onnx.GraphProto) -> Iterator[onnx.NodeProto]:
@@ -83,10 +105,11 @@ def _int8_product(
     weights = numpy_helper.to_array(tensors[product.input[1]])
     matrix = weights[:, :, 0, 0].T if product.op_type == "Conv" else weights
     scales = np.maximum(np.abs(matrix).max(axis=0) / 127, np.finfo(np.float32).tiny)
+    zero = np.array(128, np.uint8) if signed_products_saturate() else np.array(0, np.int8)
     arrays: dict[str, NDArray[Any]] = {
-        f"{output}.values": np.round(matrix / scales).astype(np.int8),
+        f"{output}.values": (np.round(matrix / scales) + zero).astype(zero.dtype),
         f"{output}.scales": scales,
-        f"{output}.zero": np.zeros((), np.int8),
+        f"{output}.zero": zero,
         f"{output}.bias": numpy_helper.to_array(tensors[bias.input[1]]).ravel(),
     }
     tensors.update({name: numpy_helper.from_array(array, name) for name, array in arrays.items()})

@@ -6,7 +6,7 @@ import math
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -135,8 +135,8 @@ class Runtime:
     def _tensorrt(self, graph: bytes, profiles: Mapping[str, Profile]) -> dict[str, Any]:
         # An engine is stale once any of these change. Its file name holds the GPU's type.
         key = hashlib.sha256(graph + repr((profiles, "fp32", ort.__version__)).encode()).hexdigest()
-        cache = self.options.engine_cache_dir.expanduser() / key[:16]
-        cache.mkdir(parents=True, exist_ok=True)
+        engines = self.options.engine_cache_dir.expanduser() / key[:16]
+        engines.mkdir(parents=True, exist_ok=True)
         shapes = {
             f"trt_profile_{bound}_shapes": ",".join(
                 f"{name}:{'x'.join(map(str, profile[index]))}" for name, profile in profiles.items()
@@ -147,9 +147,9 @@ class Runtime:
             # TensorRT would choose fp16 for any layer where it is faster, whether or not the values fit.
             "trt_fp16_enable": False,
             "trt_engine_cache_enable": True,
-            "trt_engine_cache_path": str(cache),
+            "trt_engine_cache_path": str(engines),
             "trt_timing_cache_enable": True,
-            "trt_timing_cache_path": str(cache),
+            "trt_timing_cache_path": str(engines),
             **shapes,
         }
 
@@ -178,8 +178,8 @@ def _load(
     settings.add_session_config_entry("session.force_spinning_stop", "1")
     # Shapes differ from call to call, so a plan per shape only piles up memory.
     settings.enable_mem_pattern = False
-    # On a CPU without VNNI, the quickest int8 products can overflow. This takes ones that cannot.
-    settings.add_session_config_entry("session.x64quantprecision", "1")
+    _share_one_arena()
+    settings.add_session_config_entry("session.use_env_allocators", "1")
     try:
         # Side by side, so that the check adds little to a start.
         with ThreadPoolExecutor(1) as pool:
@@ -199,6 +199,13 @@ def _load(
             f"its output for a known input {fault}."
         )
     return session
+
+
+@cache
+def _share_one_arena() -> None:
+    """With an arena each, every model would keep its own peak of memory for good."""
+    host = ort.OrtMemoryInfo("Cpu", ort.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, ort.OrtMemType.DEFAULT)
+    ort.create_and_register_allocator(host, ort.OrtArenaCfg({}))
 
 
 def _choose_provider(device: str) -> str:

@@ -73,9 +73,9 @@ class Summarizer:
             raise result
         return result
 
-    def compare(self, before: ScreenRequest, after: ScreenRequest) -> Changes:
+    def compare(self, before: ScreenRequest, after: ScreenRequest, *, recent: RecentLines | None = None) -> Changes:
         """What changed from one screen to the next."""
-        pair, recent = ChangesRequest.of(before, after), RecentLines()
+        pair, recent = ChangesRequest.of(before, after), recent or RecentLines()
         with naming_screen("earlier"):
             earlier = self.summarize(pair.before, recent=recent)
         with naming_screen("later"):

@@ -1,5 +1,6 @@
 """A worker process from start to exit."""
 
+import ctypes
 import signal
 import sys
 
@@ -36,6 +37,9 @@ def run_worker(settings: Settings, kind: WorkerKind) -> None:
         narrator.warm_up()
         run = RecordingsWorker(worker, narrator, store).run
 
+    if sys.platform == "linux":
+        # Loading makes several passing copies of each model, and glibc would keep their room: about 100 MB.
+        ctypes.CDLL(None).malloc_trim(0)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: worker.stopping.set())
     run()

@@ -12,17 +12,16 @@ from opentelemetry.trace import SpanKind
 from pydantic import BaseModel
 
 from screentell import tasks
-from screentell.inference.recent import RecentLines
 from screentell.jobs.consumer import Entry, Lease
 from screentell.jobs.protocol import Lane, Payload, Reply
 from screentell.schema.errors import Problem
 from screentell.summaries.summarizer import Summarizer
 from screentell.worker.base import Worker
+from screentell.worker.owners import Owners
 from screentell.worker.pace import pace_on
 
 log = logging.getLogger(__name__)
 
-_MOST_OWNERS = 32
 
 _Job = tuple[Lease, Payload]
 _Result = BaseModel | Exception
@@ -47,35 +46,11 @@ class _Turns:
             self._places.release(places)
 
 
-class _Owners:
-    """Each owner's recently read lines, apart from every other's."""
-
-    def __init__(self, ttl_s: float) -> None:
-        self._ttl_s = ttl_s
-        # The owner who was served longest ago comes first.
-        self._recent: dict[str, RecentLines] = {}
-        self._lock = threading.Lock()
-
-    def recent(self, owner: str | None) -> RecentLines | None:
-        if owner is None or not self._ttl_s:
-            return None
-        with self._lock:
-            recent = self._recent[owner] = self._recent.pop(owner, None) or RecentLines(self._ttl_s)
-            if len(self._recent) > _MOST_OWNERS:
-                del self._recent[next(iter(self._recent))]
-        return recent
-
-    def expire(self) -> None:
-        with self._lock:
-            for recent in self._recent.values():
-                recent.expire()
-
-
 class ScreensWorker:
     def __init__(self, worker: Worker, summarizer: Summarizer) -> None:
         self._worker = worker
         self._summarizer = summarizer
-        self._owners = _Owners(worker.settings.cache_ttl_s)
+        self._owners = Owners(worker.settings.cache_ttl_s)
         settings, usual = worker.settings, pace_on(summarizer.info.provider)
         sizes = {
             Lane.SCREENS: settings.max_batch_size or usual.batch_size,

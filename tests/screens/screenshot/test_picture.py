@@ -24,6 +24,14 @@ def sideways(kind, **options):
     return encoded(CLEAN.rotate(90, expand=True), kind, exif=exif, **options)
 
 
+def with_exif_last():
+    """As ImageMagick may save it."""
+    data = sideways("PNG")
+    start = data.index(b"eXIf") - 4
+    end = start + 12 + int.from_bytes(data[start : start + 4])
+    return data[:start] + data[end:-12] + data[start:end] + data[-12:]
+
+
 def on_nothing(color):
     image = Image.new("RGBA", CLEAN.size, color)
     image.putalpha(ImageOps.invert(CLEAN.convert("L")))
@@ -36,6 +44,8 @@ FILES = {
     "WebP": lambda: encoded(CLEAN, "WEBP"),
     "rotated JPEG": lambda: sideways("JPEG"),
     "rotated PNG": lambda: sideways("PNG"),
+    "rotated PNG with its EXIF last": with_exif_last,
+    "PNG without its last chunk": lambda: encoded(CLEAN)[:-12],
     "rotated WebP": lambda: sideways("WEBP"),
     "HEIC": (HEIC / "upright.heic").read_bytes,
     "rotated 10-bit HEIC in tiles": (HEIC / "sideways.heic").read_bytes,
@@ -125,3 +135,12 @@ def test_a_decompression_bomb_is_refused_from_its_header(summarize):
 def test_noise_of_any_shape_is_not_a_screen(summarize, size):
     noise = np.random.default_rng(0).integers(256, size=(size[1], size[0], 3), dtype=np.uint8)
     assert summarize(None, Image.fromarray(noise)).confidence == 0
+
+
+def test_a_png_with_damaged_pixels_is_never_taken_for_whole():
+    whole, rng = encoded(CLEAN.reduce(4)), random.Random(0)
+    for _ in range(30):
+        damaged = bytearray(whole)
+        damaged[rng.randrange(whole.index(b"IDAT") + 4, len(whole) - 100)] ^= 0xFF
+        with pytest.raises(ScreentellError, match="damaged"):
+            decode(bytes(damaged), Options())

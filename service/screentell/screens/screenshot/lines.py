@@ -15,7 +15,10 @@ MAX_LINES = 1000
 _DETECTED_HEIGHT = 9
 _TILE_PIXELS, _TILE_SIDE = 1_600_000, 2400
 _TILE_MARGIN = 16
-_SQUEEZE = 0.8
+# Most lines read as well when squeezed, which is quicker. One that comes out crowded is read again, stretched.
+_SQUEEZE, _STRETCH = 0.8, 1.15
+# In line heights: the width for each letter under which letters get lost, and the length of a line of several words.
+_CROWDED_PITCH, _LONG_LINE = 0.29, 8
 # The height at which a line is cut out to be read, in heights of its letters.
 _SNUG = 1.75
 _LEAST_CONFIDENCE = 0.6
@@ -46,8 +49,20 @@ def detect(strokes: Strokes, ocr: Ocr, within: Box) -> list[Box]:
 
 
 def recognize(strokes: Strokes, ocr: Ocr, boxes: list[Box]) -> list[Line]:
-    lines = ocr.recognize(strokes.picture.rgb, [_snug(box, strokes) for box in boxes], squeeze=_SQUEEZE)
+    rgb = strokes.picture.rgb
+    lines = ocr.recognize(rgb, [_snug(box, strokes) for box in boxes], squeeze=_SQUEEZE)
+    crowded = [index for index, line in enumerate(lines) if _is_crowded(line)]
+    for index, line in zip(crowded, ocr.recognize(rgb, [lines[i].box for i in crowded], squeeze=_STRETCH), strict=True):
+        if line.confidence >= max(lines[index].confidence, _LEAST_CONFIDENCE):
+            lines[index] = line
     return [line._replace(box=box) for line, box in zip(lines, boxes, strict=True)]
+
+
+def _is_crowded(line: Line) -> bool:
+    """Whether the letters are so narrow that some, or even most, may have been dropped."""
+    width, height = rects.size(line.box)
+    is_garbled = bool(line.text) and line.confidence < _LEAST_CONFIDENCE and width > _LONG_LINE * height
+    return is_garbled or width < _CROWDED_PITCH * height * len(line.text)
 
 
 def _snug(box: Box, strokes: Strokes) -> Box:

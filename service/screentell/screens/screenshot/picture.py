@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+import av
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +36,8 @@ _OPENERS: dict[media.ImageFormat, Callable[[io.BytesIO], Image.Image]] = {
     "bmp": BmpImageFile,
     "tiff": TiffImageFile,
 }
+# What a PNG can tell its orientation in.
+_PNG_METADATA = (b"eXIf", b"Raw profile type exif", b"XML:com.adobe.xmp")
 
 
 @dataclass(repr=False)
@@ -78,9 +81,8 @@ def decode(data: bytes, options: Options) -> Picture:
                 Code.TOO_LARGE,
                 f"The screenshot is {width}x{height}, more than {options.max_screenshot_pixels:,} pixels.",
             )
-        if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
-            image = ImageOps.exif_transpose(image)
-        rgb = _opaque(image)
+        is_plain = kind == "png" and _is_plain(data, image)
+        rgb = _opaque(_plain_png(data, image) if is_plain else _by_pillow(image))
     except Image.DecompressionBombError as error:
         raise ScreentellError(Code.TOO_LARGE, "The screenshot has more pixels than its decoder allows.") from error
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
@@ -88,20 +90,47 @@ def decode(data: bytes, options: Options) -> Picture:
     return Picture(rgb, 1)
 
 
-def _opaque(image: Image.Image) -> NDArray[np.uint8]:
+def _is_plain(data: bytes, png: Image.Image) -> bool:
+    """Whether it is upright and in true color, as nearly every screenshot is."""
+    # Pillow knows only what comes before the pixels, until it decodes them. Its PNG class would, to look for EXIF.
+    has_late_metadata = any(data.find(mark, data.find(b"IDAT")) >= 0 for mark in _PNG_METADATA)
+    is_upright = not has_late_metadata and Image.Image.getexif(png).get(ExifTags.Base.Orientation, 1) == 1
+    return is_upright and png.mode in ("RGB", "RGBA") and "transparency" not in png.info
+
+
+def _plain_png(data: bytes, png: Image.Image) -> NDArray[np.uint8]:
+    """By FFmpeg, which is quicker than Pillow."""
+    decoder = av.VideoCodecContext.create("png", "r")
+    # By default it would give a damaged file's garbled pixels without a word.
+    decoder.options, decoder.thread_count = {"err_detect": "crccheck+explode"}, 1
+    try:
+        (frame,) = decoder.decode(av.Packet(data))
+    except (av.FFmpegError, ValueError):
+        # Pillow forgives faults that leave the pixels whole, such as a missing last chunk.
+        return _by_pillow(png)
+    return np.asarray(frame.to_ndarray(format="rgb24" if png.mode == "RGB" else "rgba"), np.uint8)
+
+
+def _by_pillow(image: Image.Image) -> NDArray[np.uint8]:
+    if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+        image = ImageOps.exif_transpose(image)
     if image.mode.startswith("I"):
         # Pillow's own conversion clips 16-bit grey at 255.
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    if not image.has_transparency_data:
-        return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
-    image = image if image.mode == "RGBA" else image.convert("RGBA")
-    pixels = np.asarray(image)
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    return np.asarray(image if image.mode == mode else image.convert(mode))
+
+
+def _opaque(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    if pixels.shape[2] == 3:
+        return np.ascontiguousarray(pixels)
     alpha = cv2.extractChannel(pixels, 3)
     lowest, highest, *_ = cv2.minMaxLoc(alpha)
     # Most captures are wholly opaque, and some tools leave the channel at zero.
     if lowest == highest:
         return np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB), np.uint8)
     light_text = cv2.mean(alpha)[0] < 128 and cv2.mean(pixels, alpha)[1] > 160
+    image = Image.fromarray(pixels)
     backdrop = Image.new("RGB", image.size, "black" if light_text else "white")
     backdrop.paste(image, mask=image)
     return np.asarray(backdrop)
