@@ -72,7 +72,9 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=6, help="Small inputs of each kind. Other counts follow it.")
     parser.add_argument("--seconds", type=float, default=3, help="Length of each run under load.")
     parser.add_argument("--rounds", type=int, default=3, help="Runs of each service at 32 clients.")
-    parser.add_argument("--cases", default="", help="Time only the features whose name or input has this in it.")
+    parser.add_argument(
+        "--cases", nargs="+", default=[""], help="Time only the inputs with one of these in their name."
+    )
     arguments, started = parser.parse_args(), time.perf_counter()
     folder = arguments.cache.resolve() / "benchmark"
     inputs = Inputs(arguments.data.resolve(), folder, arguments.count)
@@ -89,7 +91,7 @@ def main() -> None:
             ways = connect(stack, services)
             fresh = {release: service.memory(running) for release, running in services.items()}
             if "features" in arguments.parts:
-                features(ways, [case for case in inputs.cases() if arguments.cases in f"{case.feature} {case.input}"])
+                features(ways, [case for case in inputs.cases() if any(part in case.input for part in arguments.cases)])
             if "successive" in arguments.parts:
                 successive(
                     ways, {"steps of one task": inputs.one_task(), "different screens of one app": inputs.one_app()}

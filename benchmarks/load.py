@@ -117,7 +117,7 @@ def closed_loop(sends: Sequence[Callable[[], Answer]], clients: int, seconds: fl
 
     def client(_: int) -> list[Answer]:
         answers = []
-        while time.perf_counter() - started < seconds:
+        while not answers or time.perf_counter() - started < seconds:
             answers.append(sends[next(turns) % len(sends)]())
         return answers
 

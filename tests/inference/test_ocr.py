@@ -76,6 +76,14 @@ def test_only_new_lines_are_read_on_a_scrolled_screen(ocr, lines_read):
         assert ours.centers == pytest.approx(fresh.centers, abs=7)
 
 
+def test_lines_that_differ_from_their_background_in_hue_alone_are_told_apart(ocr):
+    remembering = ocr.remembering(RecentLines())
+    for text in TEXTS:
+        rgb = np.where(page([text]) < 128, np.uint8([255, 0, 0]), np.uint8([0, 130, 0]))
+        box = (10, 15, 300, 50)
+        assert remembering.recognize(rgb, [box])[0].text == ocr.recognize(rgb, [box])[0].text != ""
+
+
 def test_lines_are_not_kept_by_default_nor_for_another_caller_nor_for_long(ocr, lines_read):
     rgb, box = page(TEXTS), (10, 15, 300, 50)
     brief = ocr.remembering(RecentLines(ttl_s=0.05))

@@ -1,14 +1,17 @@
 import json
 import random
 import shutil
+import time
 from dataclasses import replace
 
 import pytest
 from PIL import Image, ImageDraw
 
-from screentell import Options, Runtime, ScreenRequest, Style, Summarizer
+from screentell import Options, Runtime, ScreenRequest, ScreentellError, Style, Summarizer
 from screentell.inference.manifest import SHIPPED
+from screentell.schema.errors import Code
 from screentell.screens.screen import Role
+from screentell.screens.screenshot import picture
 from screentell.summaries.models import Models
 from screentell.summaries.summarizer import NeedsOcr
 from screentell.summaries.writers import encoding
@@ -63,6 +66,28 @@ def test_an_answer_does_not_depend_on_its_batch(summarizer):
     assert [a.model_dump(exclude=ignored) for a in together] == [
         summarizer.summarize(r).model_dump(exclude=ignored) for r in requests
     ]
+
+
+def test_a_batch_is_read_side_by_side_but_for_its_huge_pictures(monkeypatch):
+    summarizer, decoding, most = Summarizer(Runtime(Options(threads=3))), [], []
+
+    def decode(data, options):
+        decoding.append(data)
+        time.sleep(0.3)
+        most.append(len(decoding))
+        decoding.pop()
+        raise ScreentellError(Code.INVALID_IMAGE, "No need to go on.")
+
+    monkeypatch.setattr(picture, "decode", decode)
+    for side, expected in ((100, 3), (4000, 1)):
+        most.clear()
+        summarizer.summarize_batch([ScreenRequest(encoded(Image.new("1", (side, side))))] * 3)
+        assert max(most) == expected
+
+
+def test_a_tree_with_no_boxes_goes_to_ocr_before_its_picture_is_decoded(summarizer):
+    (result,) = summarizer.summarize_batch([ScreenRequest(b"never decoded", '- heading "Sign in"')], ocr=False)
+    assert isinstance(result, NeedsOcr)
 
 
 def test_each_item_of_a_batch_has_its_own_outcome(summarizer):

@@ -13,7 +13,7 @@ from screentell.vision.images import Image
 # A few dozen screens' worth: about 2 MB.
 _MOST_LETTERS = 50_000
 _LETTERS_PER_ENTRY = 10
-# A step in gray level that is too faint to be read.
+# A step in color that is too faint to be read.
 _FAINTEST_INK = 8
 
 
@@ -35,12 +35,11 @@ class Ink(NamedTuple):
 
     @classmethod
     def of(cls, crop: Image) -> "Ink":
-        gray = cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY)
-        background = int(gray[0, 0])
-        blank = cv2.inRange(gray, np.array(background - _FAINTEST_INK), np.array(background + _FAINTEST_INK))
+        background = crop[0, 0].astype(np.float64)
+        blank = cv2.inRange(crop, background - _FAINTEST_INK, background + _FAINTEST_INK)
         left, top, width, height = cv2.boundingRect(cv2.bitwise_not(blank))
-        digest = hashlib.sha256(repr((background, width)).encode())
-        digest.update(gray[top : top + height, left : left + width].tobytes())
+        digest = hashlib.sha256(background.tobytes() + width.to_bytes(4))
+        digest.update(crop[top : top + height, left : left + width].tobytes())
         return cls(digest.digest(), left)
 
 

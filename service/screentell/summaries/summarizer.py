@@ -2,8 +2,10 @@
 
 import io
 import logging
+import threading
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 from PIL import Image, ImageDraw
@@ -19,6 +21,7 @@ from screentell.schema.errors import Code, ScreentellError
 from screentell.schema.summary import Alternative, Elements, ScreenRequest, Style, Summary
 from screentell.screens.reader import NeedsOcr
 from screentell.screens.screen import Screen
+from screentell.screens.screenshot import picture
 from screentell.stopwatch import Stopwatch
 from screentell.summaries import changes, evidence, quotation
 from screentell.summaries.highlights import listing
@@ -29,6 +32,8 @@ from screentell.summaries.writers.base import Phrase, Prompt
 __all__ = ["NeedsOcr", "Summarizer"]
 
 _ALTERNATIVES = 3
+# A small file can hold a huge picture. Past a 4K monitor's size, a batch's pictures take turns, to bound its memory.
+_LARGE_PIXELS = 9_000_000
 _NOTICES = {
     "unsupported_language": "The text is too small, or in a script that the model cannot read, so it is only quoted.",
     "nothing_readable": "No text or known icon was found.",
@@ -95,8 +100,12 @@ class Summarizer:
         `drafts` is for a caller that asks the remote writer itself. `recent` has each request's own caller's lines.
         """
         start = time.perf_counter()
-        jobs = list(zip(requests, recent or [None] * len(requests), strict=True))
-        readings = self._runtime.map(lambda job: self._read(*job, ocr), jobs)
+        one_large = threading.Lock()
+
+        def read_one(index: int) -> Reading | ScreentellError | NeedsOcr:
+            return self._read(requests[index], recent[index] if recent else None, ocr, one_large)
+
+        readings = self._runtime.map(read_one, range(len(requests)))
         read = [reading for reading in readings if isinstance(reading, Reading)]
         summaries = self.answer(read)
         if drafts or self._remote:
@@ -108,11 +117,12 @@ class Summarizer:
         return [next(in_order) if isinstance(reading, Reading) else reading for reading in readings]
 
     def _read(
-        self, request: ScreenRequest, recent: RecentLines | None, ocr: bool
+        self, request: ScreenRequest, recent: RecentLines | None, ocr: bool, one_large: threading.Lock
     ) -> Reading | ScreentellError | NeedsOcr:
         watch = Stopwatch()
         try:
-            screen = self._models.reader.read(request, ocr=ocr, watch=watch, recent=recent)
+            with one_large if _is_large(request) else nullcontext():
+                screen = self._models.reader.read(request, ocr=ocr, watch=watch, recent=recent)
             with watch.stage("highlights"):
                 highlights = self._models.highlighter.highlight(screen)
             return Reading(highlights.applied_to(screen), highlights, request.style, request.elements, watch)
@@ -175,3 +185,7 @@ class Summarizer:
             ceiling = min(ceiling, verdict.right)
             wordings.append(Alternative(summary=text, confidence=round(ceiling, 2)))
         return wordings
+
+
+def _is_large(request: ScreenRequest) -> bool:
+    return picture.pixel_count(request.screenshot or b"") > _LARGE_PIXELS

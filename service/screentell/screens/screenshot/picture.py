@@ -1,6 +1,7 @@
 """Decodes a screenshot, upright and opaque."""
 
 import io
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -36,6 +37,7 @@ _OPENERS: dict[media.ImageFormat, Callable[[io.BytesIO], Image.Image]] = {
     "bmp": BmpImageFile,
     "tiff": TiffImageFile,
 }
+_DAMAGED = (OSError, SyntaxError, ValueError, EOFError, RuntimeError)
 # What a PNG can tell its orientation in.
 _PNG_METADATA = (b"eXIf", b"Raw profile type exif", b"XML:com.adobe.xmp")
 
@@ -67,6 +69,14 @@ class Picture:
         return Picture(np.ascontiguousarray(np.rot90(self.rgb, quarters)), self.zoom)
 
 
+def pixel_count(data: bytes) -> int:
+    """By its header alone. 0 if that cannot be read, which `decode` will explain."""
+    try:
+        return math.prod(_OPENERS[kind](io.BytesIO(data)).size) if (kind := media.image_format(data)) else 0
+    except (*_DAMAGED, Image.DecompressionBombError):
+        return 0
+
+
 def decode(data: bytes, options: Options) -> Picture:
     """Of an animation or a file of several pages, this is the first."""
     if len(data) > options.max_screenshot_bytes:
@@ -85,7 +95,7 @@ def decode(data: bytes, options: Options) -> Picture:
         rgb = _opaque(_plain_png(data, image) if is_plain else _by_pillow(image))
     except Image.DecompressionBombError as error:
         raise ScreentellError(Code.TOO_LARGE, "The screenshot has more pixels than its decoder allows.") from error
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
+    except _DAMAGED as error:
         raise ScreentellError(Code.INVALID_IMAGE, "The screenshot is cut off or damaged.") from error
     return Picture(rgb, 1)
 
