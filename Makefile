@@ -50,7 +50,7 @@ format: install ## Format the code.
 	$(PY) -m ruff check --fix-only
 	$(PY) -m ruff format
 
-evaluate: evaluate-reading evaluate-phrases evaluate-scripts evaluate-summarizer evaluate-narrator evaluate-hierarchies evaluate-search evaluate-privacy ## Score the shipped models and checks on the data in DATA.
+evaluate: evaluate-reading evaluate-phrases evaluate-scripts evaluate-summarizer evaluate-narrator evaluate-hierarchies evaluate-changes evaluate-mcp evaluate-search evaluate-privacy ## Score the shipped models and checks on the data in DATA.
 
 benchmark: install ## Time every feature beside the first release and peers. Run it on a quiet machine.
 	$(PY) -m benchmarks --data $(DATA) --cache $(CACHE) $(ARGS)

@@ -5,8 +5,12 @@ import os
 import subprocess
 import sys
 
+import httpx
 import pytest
 
+from models.changes.apps.serve import PASSWORD
+from models.changes.pairs import APPS
+from models.gallery.apps.capture import serving
 from tests.inputs import EXAMPLES, hierarchy, screenshot
 from tests.stack import environment
 
@@ -25,6 +29,22 @@ def test_the_playwright_agent(served, tool, tmp_path):
     printed = output(sys.executable, EXAMPLES / "playwright_agent.py", page.as_uri(), "--url", served.url)
     assert "button: 'Continue'" in printed
     assert "hunter2" not in printed
+
+
+def test_the_form_agent_gets_past_an_error_in_djangos_admin_site(served, tool):
+    tool("chromium")
+    steps = ["Username=admin", f"Password={PASSWORD}", "Log in", "Groups", "Add group"]
+    steps += ["Name=Heron watchers|Heron wardens", "Save"]  # The first name is taken.
+    with serving(tool("django/bin/python"), "django", APPS / "serve.py") as app, httpx.Client(base_url=app) as site:
+        printed = output(sys.executable, EXAMPLES / "form_agent.py", f"{app}/admin/", *steps, "--url", served.url)
+        print(printed)
+        token = site.get("/admin/login/").cookies["csrftoken"]
+        site.post("/admin/login/", data={"username": "admin", "password": PASSWORD, "csrfmiddlewaretoken": token})
+        assert "Heron wardens" in site.get("/admin/auth/group/").text
+    refused, accepted = (line for line in printed.splitlines() if line.startswith("click Save"))
+    assert "already exists" in refused
+    assert "New screen" in accepted
+    assert PASSWORD not in printed
 
 
 def test_the_grpc_announcer(served, tmp_path):

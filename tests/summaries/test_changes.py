@@ -166,7 +166,8 @@ def test_a_count_in_the_title_or_another_choice_of_title_is_the_same_screen():
 def test_a_dialog_is_another_screen():
     dialog = screen(["heading:Discard this order?", "button:Save", "button:Discard"], kind="dialog")
     assert compare(screen(FORM), dialog).description == 'New dialog: "Discard this order?".'
-    assert not compare(dialog, screen(FORM)).same_screen
+    closed = compare(dialog, screen(FORM))
+    assert (closed.same_screen, closed.description) == (False, 'The dialog closed; now on "New order".')
 
 
 def test_the_sentence_is_short_and_on_one_line_whatever_the_screen_says():
@@ -197,3 +198,71 @@ def test_the_summarizer_compares_trees_and_pictures(summarizer):
     assert summarizer.compare(*pictures).description == 'New screen: "Battery".'
     with pytest.raises(ScreentellError, match="earlier screen"):
         summarizer.compare(ScreenRequest(b"not a picture"), trees[0])
+
+
+def with_elements(summary, *rows):
+    """`summary` with more elements, each given as its role, label, left and top."""
+    more = [{"role": role, "label": label, "box": (x, y, x + 120, y + 20)} for role, label, x, y in rows]
+    return Summary(**summary.model_dump() | {"elements": [*summary.model_dump()["elements"], *more]})
+
+
+CHOICES = [("link", label, 100, 65 + 24 * row) for row, label in enumerate(["Rename", "Archive", "Share"])]
+
+
+@pytest.mark.parametrize("ocr", [False, True])
+def test_a_drop_down_that_no_role_marks_is_a_menu(ocr):
+    page = screen(["heading:Cities", "button:Actions", *CITIES], ocr=ocr)
+    opened = with_elements(page, *CHOICES)
+    changes = compare(page, opened)
+    assert (changes.same_screen, changes.description) == (False, 'New menu: "Rename", "Archive" and "Share".')
+    assert compare(opened, page).description == "The menu closed."
+
+
+def test_a_menu_is_told_by_its_button_where_there_are_no_boxes():
+    closed = screen(["heading:Cities", "button:Actions", *CITIES])
+    opened = screen(["heading:Cities", "button:Actions:expanded", "link:Rename", *CITIES])
+    for element in (*closed.elements, *opened.elements):
+        element.box = None
+    assert compare(closed, opened).description == 'New menu: "Rename".'
+
+
+def test_a_section_that_unfolds_and_pushes_the_rest_down_is_no_menu():
+    unfolded = ["heading:Cities", "button:More:expanded", "link:Rename", "link:Archive", *CITIES]
+    assert compare(screen(["heading:Cities", "button:More", *CITIES]), screen(unfolded)).same_screen
+
+
+def test_new_errors_under_one_another_are_no_menu():
+    errors = [("error", label) for _, label, *_ in CHOICES]
+    assert compare(screen(FORM), with_elements(screen(FORM, messages=errors), *CHOICES)).same_screen
+
+
+def test_a_sorted_list_is_said_to_be_in_another_order():
+    changes = compare(*(screen(["heading:Cities", *cities]) for cities in (CITIES, CITIES[::-1])))
+    assert (changes.same_screen, changes.description) == (True, "The order has changed.")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "same"),
+    [("Spring", "Autumn", False), ("Order 12", "Order 13", False), ("16 rows", "9 rows that match", True)],
+)
+def test_the_first_heading_tells_pages_apart_that_are_otherwise_alike(old, new, same):
+    assert compare(*(screen([f"heading:{name}", *CITIES]) for name in (old, new))).same_screen == same
+
+
+def test_figures_that_tick_leave_it_the_same_screen():
+    first, second = (screen([f"{city}: {len(city) * tick} ms" for city in CITIES]) for tick in (3, 4))
+    assert compare(first, second).same_screen
+
+
+def test_a_refused_form_that_comes_back_at_its_top_is_the_same_screen():
+    scrolled = screen(["field:Email", "field:Town", "field:Country", "button:Save"], ocr=True)
+    refused = screen([*NAVIGATION, *FORM[:3]], messages=[("error", "Enter a name.")], ocr=True)
+    assert compare(scrolled, refused).same_screen
+
+
+def test_from_pixels_a_state_or_caption_that_is_only_read_differently_is_no_change():
+    before = screen(["heading:Plants", "tab:List:selected", "field:Name *", "Name *"], ocr=True)
+    assert is_quiet(compare(before, screen(["heading:Plants", "tab:List", "field:Name"], ocr=True)))
+    rows = [f"checkbox:{city}:unchecked" for city in CITIES]
+    scrolled = swapped(rows, rows[4], "checkbox:Essen:checked")[2:10]
+    assert compare(screen(rows[:8], ocr=True), screen(scrolled, ocr=True)).changed == []

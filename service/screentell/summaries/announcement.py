@@ -8,6 +8,8 @@ from screentell.schema.common import Message, MessageKind
 from screentell.schema.summary import KeyElement, Kind, State, Summary
 from screentell.schema.text import one_line
 from screentell.screens.screen import CONTROLS
+from screentell.summaries.matching import Matching, same_text
+from screentell.summaries.transition import Transition
 
 _MOST_NAMED = 3
 _LABEL_CHARS = 60
@@ -24,17 +26,23 @@ _LOST = {
 _NEW_SCREEN = {Kind.DIALOG: "dialog", Kind.MENU: "menu"}
 
 
-def sentence(changes: Changes, after: Summary) -> str:
+def sentence(changes: Changes, after: Summary, step: Transition, matching: Matching) -> str:
     errors = _messages([message for message in changes.messages if message.kind == MessageKind.ERROR])
     others = _messages([message for message in changes.messages if message.kind != MessageKind.ERROR])
-    if not changes.same_screen:
+    if step == Transition.MENU_OPENED:
+        clauses = [f"new menu: {_listing([_name(element) for element in changes.appeared if element.label])}"]
+    elif step == Transition.MENU_CLOSED:
+        clauses = [*errors, "the menu closed", *others]
+    elif step == Transition.DIALOG_CLOSED:
+        clauses = [*errors, "the dialog closed", *([f"now on {_quoted(after.title)}"] if after.title else []), *others]
+    elif step == Transition.LEFT:
         clauses = [*errors, _new_screen(after), *others]
     else:
-        clauses = [*errors, *others, *_changed(changes.changed)]
+        clauses = [*errors, *others, *_changed(changes.changed, matching.noisy)]
         # Beside a message, whatever else came and went is detail.
         if not changes.messages:
             clauses += _came_and_went(changes)
-        clauses = clauses or [_quiet(changes, after)]
+        clauses = clauses or [_quiet(changes, after, matching)]
     text = "; ".join(clauses)
     return f"{text[0].upper()}{text[1:]}."
 
@@ -75,12 +83,12 @@ def _new_screen(after: Summary) -> str:
     return what if unsure else f"{what}: {one_line(after.summary)}"
 
 
-def _changed(elements: Sequence[ChangedElement]) -> list[str]:
+def _changed(elements: Sequence[ChangedElement], noisy: bool) -> list[str]:
     by_news: dict[str, list[str]] = {}
     for element in elements:
         if news := _state_news(element):
-            by_news.setdefault(news, []).append(_name(element))
-        if element.label != element.before.label:
+            by_news.setdefault(news, []).append(_name(element if element.label else element.before))
+        if element.label and element.before.label and not same_text(element.label, element.before.label, noisy=noisy):
             by_news.setdefault(_name(element), []).append(_name(element.before))
     clauses = [
         f"{_listing(names)} {'are' if len(set(names)) > 1 else 'is'} now {news}" for news, names in by_news.items()
@@ -99,7 +107,8 @@ def _state_news(element: ChangedElement) -> str:
 
 def _came_and_went(changes: Changes) -> list[str]:
     def names(elements: Sequence[KeyElement]) -> list[str]:
-        return [_name(element) for element in elements if element.label or element.role in CONTROLS]
+        named_first = sorted(elements, key=lambda element: not any(map(str.isalpha, element.label)))
+        return [_name(element) for element in named_first if element.label or element.role in CONTROLS]
 
     came, went = names(changes.appeared), names(changes.disappeared)
     if came:
@@ -108,9 +117,12 @@ def _came_and_went(changes: Changes) -> list[str]:
     return [f"no longer showing {_listing(went)}"] if went else []
 
 
-def _quiet(changes: Changes, after: Summary) -> str:
+def _quiet(changes: Changes, after: Summary, matching: Matching) -> str:
     focused = [element for element in changes.changed if State.FOCUSED in element.states]
     errors = [_quoted(message.text, _MESSAGE_CHARS) for message in after.messages if message.kind == MessageKind.ERROR]
+    places = [item.partner.index for item in matching.after if item.partner and item.unique and item.moved]
+    if places != sorted(places):
+        return "the order has changed"
     if focused:
         return f"the focus is on {_name(focused[0])}"
     if errors:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from screentell.schema.summary import KeyElement
-from screentell.screens.screen import Role
+from screentell.screens.screen import CONTROLS, Role
 
 _CLOCK = re.compile(r"(?<![\d:])\d{1,2}:[0-5]\d(:[0-5]\d)?(?![\d:])(\s?[ap]\.?m\b\.?)?")
 _DIGIT_IN_WORD = re.compile(r"(?<=[^\W\d])[01](?=[^\W\d])")
@@ -65,6 +65,22 @@ class Item:
     # Whether its partner is surely the same element, and not just one that looks the same.
     certain: bool = False
 
+    @property
+    def is_worded(self) -> bool:
+        return self.element.role != Role.ICON and sum(map(str.isalpha, self.element.label)) > 1
+
+    @property
+    def moved(self) -> bool:
+        return self.partner is not None and not self.is_at(self.partner)
+
+    def is_at(self, other: "Item") -> bool:
+        """Whether the two are in one place, as far as boxes tell. OCR's boxes of one text differ in size."""
+        one, two = self.element.box, other.element.box
+        if not one or not two:
+            return True
+        shared_height = min(one[3], two[3]) - max(one[1], two[1])
+        return one[0] <= two[2] and two[0] <= one[2] and 2 * shared_height >= min(one[3] - one[1], two[3] - two[1])
+
 
 def _items(elements: Sequence[KeyElement], noisy: bool) -> list[Item]:
     items = []
@@ -86,10 +102,24 @@ def unmatched(items: Sequence[Item]) -> list[Item]:
     return [item for item in items if item.partner is None]
 
 
+def unshared(items: Sequence[Item], noisy: bool) -> list[Item]:
+    """The items that the other screen lacks, but for the specks that come and go when pixels are read."""
+    kept = {item.key for item in items if item.partner and item.element.role == Role.FIELD}
+
+    def is_speck(item: Item) -> bool:
+        stray_mark = len(item.key) < 2 and not item.element.label.isdigit()
+        # A field's caption is at times read as its label, and at times beside it too.
+        is_caption = item.element.role == Role.TEXT and item.key in kept
+        return item.element.role == Role.ICON or is_caption or (stray_mark and item.element.role not in CONTROLS)
+
+    return [item for item in unmatched(items) if not (noisy and is_speck(item))]
+
+
 class Matching:
     """`noisy` says that either screen was read by OCR."""
 
     def __init__(self, before: Sequence[KeyElement], after: Sequence[KeyElement], *, noisy: bool) -> None:
+        self.noisy = noisy
         self.before, self.after = _items(before, noisy), _items(after, noisy)
         self._pair_by(lambda item: (item.element.role, item.key, item.context), certain=True)
         self._pair_by(lambda item: (item.element.role, item.key, *item.element.states))
@@ -100,6 +130,7 @@ class Matching:
             self._pair_misreadings()
             _pair_pieces(self.before, self.after)
             _pair_pieces(self.after, self.before)
+        self._pair_unnamed()
 
     def _pair_by(self, identity: Callable[[Item], Hashable], *, certain: bool = False) -> None:
         waiting: defaultdict[Hashable, deque[Item]] = defaultdict(deque)
@@ -120,13 +151,28 @@ class Matching:
                     _pair(old, new, certain=True)
                     break
 
+    def _pair_unnamed(self) -> None:
+        """A field loses its hint when it is filled, and a page's controls their names when a layer covers them."""
+        olds, news = (
+            [item for item in unmatched(items) if item.element.role in CONTROLS and item.element.box]
+            for items in (self.before, self.after)
+        )
+        if len(olds) * len(news) > _MOST_FUZZY_PAIRS:
+            return
+        for new in news:
+            for old in unmatched(olds):
+                if old.element.role == new.element.role and not (old.key and new.key) and old.is_at(new):
+                    _pair(old, new, certain=True)
+                    break
+
     def pair_relabelled(self) -> list[Item]:
         """Pair elements that have taken each other's place between the same neighbors. Returns the later ones."""
         old_gaps, relabelled = _gaps(self.before, lambda item: item), []
         for neighbors, news in _gaps(self.after, lambda item: item.partner).items():
             olds = old_gaps.get(neighbors, [])
             same_roles = [item.element.role for item in olds] == [item.element.role for item in news]
-            if same_roles and len(news) <= _MOST_RELABELLED:
+            # The order of what is read from pixels is too unsteady to go by alone.
+            if same_roles and len(news) <= _MOST_RELABELLED and (not self.noisy or all(map(Item.is_at, olds, news))):
                 for old, new in zip(olds, news, strict=True):
                     _pair(old, new, certain=True)
                 relabelled += news
