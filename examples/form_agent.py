@@ -1,6 +1,6 @@
 """An agent that works through a web app, and tries another value when a form refuses one.
 
-It has no selectors and never reads the page. Screentell tells it where each control is and what each click did.
+It never reads the page's snapshot. Screentell gives it each control's ref, and tells it what each click did.
 A step is a label to click, or LABEL=VALUE to fill in a field, with any other values to try after a |.
 
 pip install playwright && playwright install chromium
@@ -12,7 +12,7 @@ import re
 import shutil
 import sys
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Locator, Page, sync_playwright
 
 from screentell import Elements, ScreenRequest
 from screentell.client import DEFAULT_URL, Client
@@ -32,23 +32,20 @@ class Agent:
 
     def look(self) -> ScreenRequest:
         self.page.wait_for_load_state("networkidle")
-        return ScreenRequest(self.page.screenshot(), self.page.aria_snapshot(mode="ai", boxes=True))
+        return ScreenRequest(hierarchy=self.page.aria_snapshot(mode="ai", boxes=True))
 
     def controls(self, screen: ScreenRequest, *roles: str) -> list[KeyElement]:
         answer = self.client.summarize(**screen.files(), elements=Elements.ALL)
         return [element for element in answer.elements if element.role in roles]
 
-    def point_at(self, label: str, screen: ScreenRequest, *roles: str) -> None:
-        boxes = [control.box for control in self.controls(screen, *roles) if words(control.label) == words(label)]
-        if not boxes or not boxes[0]:
-            sys.exit(f'No {" or ".join(roles)} called "{label}" is in view.')
-        left, top, right, bottom = boxes[0]
-        self.page.mouse.click((left + right) / 2, (top + bottom) / 2)
+    def find(self, label: str, screen: ScreenRequest, *roles: str) -> Locator:
+        refs = [control.ref for control in self.controls(screen, *roles) if words(control.label) == words(label)]
+        if not refs:
+            sys.exit(f'There is no {" or ".join(roles)} called "{label}".')
+        return self.page.locator(f"aria-ref={refs[0]}")
 
     def fill(self, label: str, values: list[str]) -> None:
-        self.point_at(label, self.look(), "field")
-        self.page.keyboard.press("ControlOrMeta+A")
-        self.page.keyboard.type(values[0])
+        self.find(label, self.look(), "field").fill(values[0])
         self.untried[label] = values[1:]
         print(f"fill {label}")
 
@@ -56,8 +53,7 @@ class Agent:
         """Click, and again with other values for as long as the form refuses them."""
         while True:
             before = self.look()
-            self.point_at(label, before, "button", "link", "tab", "menu_item")
-            self.page.wait_for_timeout(1000)  # For the app to begin its answer.
+            self.find(label, before, "button", "link", "tab", "menu_item").click()
             after = self.look()
             changes = self.client.compare(before, after)
             print(f"click {label}: {changes.description}")
@@ -90,7 +86,7 @@ def main() -> None:
     with sync_playwright() as playwright, Client(arguments.url) as client:
         # The system's Chromium if there is one, else Playwright's own.
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        agent = Agent(browser.new_page(viewport={"width": 1280, "height": 900}), client)
+        agent = Agent(browser.new_page(), client)
         agent.page.goto(arguments.page)
         for step in arguments.steps:
             label, is_field, values = step.partition("=")

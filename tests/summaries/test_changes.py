@@ -59,6 +59,13 @@ def test_a_validation_error_is_said_first():
     assert (changes.changed[0].states, changes.changed[0].before.states) == (["invalid"], [])
 
 
+def test_new_text_beside_an_invalid_field_is_said_though_it_was_not_taken_for_a_message():
+    lines = ["Please try again", *swapped(FORM, "field:Email", "field:Email:invalid", "That one is taken.")]
+    assert compare(screen(FORM), screen(lines, messages=[("error", lines[0])])).description == (
+        'Error: "Please try again"; "Email" is now invalid; now showing "That one is taken".'
+    )
+
+
 def test_an_error_is_new_only_if_it_stands_more_often_than_before():
     once, twice = (screen(FORM, messages=[("error", "Required")] * count) for count in (1, 2))
     assert len(compare(once, twice).messages) == 1

@@ -8,12 +8,13 @@ from screentell.schema.common import Message, MessageKind
 from screentell.schema.summary import KeyElement, Kind, State, Summary
 from screentell.schema.text import one_line
 from screentell.screens.screen import CONTROLS
-from screentell.summaries.matching import Matching, same_text
+from screentell.summaries.matching import Matching, same_text, unmatched
 from screentell.summaries.transition import Transition
 
 _MOST_NAMED = 3
 _LABEL_CHARS = 60
 _MESSAGE_CHARS = 160
+_BESIDE = 2  # Elements from a field to its error.
 _GAINED = {State.UNCHECKED: "not checked"}
 _LOST = {
     State.SELECTED: "not selected",
@@ -42,6 +43,8 @@ def sentence(changes: Changes, after: Summary, step: Transition, matching: Match
         # Beside a message, whatever else came and went is detail.
         if not changes.messages:
             clauses += _came_and_went(changes)
+        elif reasons := _beside_invalid(changes, matching):
+            clauses.append(f"now showing {_listing(reasons)}")
         clauses = clauses or [_quiet(changes, after, matching)]
     text = "; ".join(clauses)
     return f"{text[0].upper()}{text[1:]}."
@@ -103,6 +106,17 @@ def _state_news(element: ChangedElement) -> str:
     words = [_GAINED.get(state, state.value) for state in sorted(now - then)]
     words += [_LOST[state] for state in sorted(then - now) if state in _LOST]
     return " and ".join(dict.fromkeys(words))
+
+
+def _beside_invalid(changes: Changes, matching: Matching) -> list[str]:
+    """New text by an invalid field, which says why, even if it was not taken for a message."""
+    invalid = [item.index for item in matching.after if State.INVALID in item.element.states]
+    near = {index + step for index in invalid for step in range(-_BESIDE, _BESIDE + 1)}
+    said = " ".join(message.text for message in changes.messages)
+    texts = [item.element for item in unmatched(matching.after) if item.index in near and item.is_worded]
+    return [
+        _quoted(text.label, _MESSAGE_CHARS) for text in texts if text.role not in CONTROLS and text.label not in said
+    ]
 
 
 def _came_and_went(changes: Changes) -> list[str]:
