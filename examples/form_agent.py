@@ -31,7 +31,7 @@ class Agent:
         self.untried: dict[str, list[str]] = {}
 
     def look(self) -> ScreenRequest:
-        self.page.wait_for_load_state("networkidle")
+        self.page.wait_for_load_state()
         return ScreenRequest(hierarchy=self.page.aria_snapshot(mode="ai", boxes=True))
 
     def controls(self, screen: ScreenRequest, *roles: str) -> list[KeyElement]:
