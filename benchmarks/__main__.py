@@ -72,9 +72,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=6, help="Small inputs of each kind. Other counts follow it.")
     parser.add_argument("--seconds", type=float, default=3, help="Length of each run under load.")
     parser.add_argument("--rounds", type=int, default=3, help="Runs of each service at 32 clients.")
-    parser.add_argument(
-        "--cases", nargs="+", default=[""], help="Time only the inputs with one of these in their name."
-    )
+    parser.add_argument("--cases", nargs="+", default=[""], help="Time only the inputs that are named so.")
     arguments, started = parser.parse_args(), time.perf_counter()
     folder = arguments.cache.resolve() / "benchmark"
     inputs = Inputs(arguments.data.resolve(), folder, arguments.count)
