@@ -72,6 +72,21 @@ def test_a_model_whose_output_is_wrong_on_the_device_is_refused(monkeypatch):
         Icons(Runtime())
 
 
+def test_tensorrt_gets_a_profile_of_the_one_shape_that_a_batched_model_meets(monkeypatch, tmp_path):
+    asked, load = [], runtime._load
+
+    def load_on_cpu(stored, providers, *rest):
+        asked.extend(providers)
+        return load(stored, [(runtime.CPU, {})], *rest)
+
+    monkeypatch.setattr(runtime, "_choose_provider", lambda _: runtime.TENSORRT)
+    monkeypatch.setattr(runtime, "_load", load_on_cpu)
+    Icons(Runtime(Options(engine_cache_dir=tmp_path)))
+    assert [name for name, _ in asked] == [runtime.TENSORRT, runtime.CUDA]
+    profiles = [asked[0][1][f"trt_profile_{bound}_shapes"] for bound in ("min", "opt", "max")]
+    assert profiles == ["glyphs:64x1x32x32"] * 3
+
+
 def test_the_weights_keep_to_their_budget():
     sizes = {
         folder.name: sum(file.stat().st_size for file in folder.iterdir()) for folder in manifest.SHIPPED.iterdir()

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import onnx
 import onnxruntime as ort
@@ -34,14 +34,6 @@ TOLERANCE = 0.2
 # The default search times every algorithm for every convolution, which makes a start slow.
 _ON_CUDA: Providers = [(CUDA, {"cudnn_conv_algo_search": "HEURISTIC"})]
 _log = logging.getLogger(__name__)
-
-
-class Profile(NamedTuple):
-    """The range of one input's shapes. TensorRT would rebuild its engine mid-request for a shape outside it."""
-
-    smallest: Shape
-    usual: Shape
-    largest: Shape
 
 
 class Session:
@@ -89,20 +81,22 @@ class Runtime:
         self,
         graph: bytes | onnx.ModelProto,
         *,
-        profiles: Mapping[str, Profile] | None = None,
+        shapes: Mapping[str, Shape] | None = None,
         int8: bool = False,
         threads: int | None = None,
     ) -> Session:
-        """Load and check `graph`. It runs on TensorRT only if it has `profiles`, and in int8 on a CPU if `int8`."""
+        """Load and check `graph`. It runs in int8 on a CPU if `int8`.
+
+        `shapes` promises that a GPU gets each input in one shape only. Without that the graph does not run on TensorRT,
+        which would rebuild its engine in the middle of a request.
+        """
         stored = graph if isinstance(graph, bytes) else graph.SerializeToString()
         if self.provider == CPU:
             return _load(stored, [(CPU, {})], "int8" if int8 else "fp32", threads or self.threads)
-        # The check's input has the usual shapes, so it also has the device plan for them.
-        usual = {name: profile.usual for name, profile in (profiles or {}).items()}
         # What is left for the host is arithmetic on shapes, which needs no pool of threads.
-        if self.provider == TENSORRT and profiles:
-            return _load(stored, [(TENSORRT, self._tensorrt(stored, profiles)), *_ON_CUDA], "fp32", 1, usual)
-        return _load(stored, _ON_CUDA, "fp16", 1, usual)
+        if self.provider == TENSORRT and shapes:
+            return _load(stored, [(TENSORRT, self._tensorrt(stored, shapes)), *_ON_CUDA], "fp32", 1, shapes)
+        return _load(stored, _ON_CUDA, "fp16", 1, shapes)
 
     def batched(
         self, graph: bytes | onnx.ModelProto, shape: Shape, *, int8: bool = False, threads: int | None = None
@@ -115,7 +109,7 @@ class Runtime:
         model = onnx.load_from_string(graph) if isinstance(graph, bytes) else graph
         name = model.graph.input[0].name
         int8 = int8 and not self.fixed_shapes
-        session = self.session(model, profiles={name: Profile(shape, shape, shape)}, int8=int8, threads=threads)
+        session = self.session(model, shapes={name: shape}, int8=int8, threads=threads)
 
         def network(rows: NDArray[Any]) -> list[NDArray[Any]]:
             return session.run(**{name: rows})
@@ -132,17 +126,12 @@ class Runtime:
         with ThreadPoolExecutor(self.threads) as pool:
             return list(pool.map(work, items))
 
-    def _tensorrt(self, graph: bytes, profiles: Mapping[str, Profile]) -> dict[str, Any]:
+    def _tensorrt(self, graph: bytes, shapes: Mapping[str, Shape]) -> dict[str, Any]:
         # An engine is stale once any of these change. Its file name holds the GPU's type.
-        key = hashlib.sha256(graph + repr((profiles, "fp32", ort.__version__)).encode()).hexdigest()
+        key = hashlib.sha256(graph + repr((shapes, "fp32", ort.__version__)).encode()).hexdigest()
         engines = self.options.engine_cache_dir.expanduser() / key[:16]
         engines.mkdir(parents=True, exist_ok=True)
-        shapes = {
-            f"trt_profile_{bound}_shapes": ",".join(
-                f"{name}:{'x'.join(map(str, profile[index]))}" for name, profile in profiles.items()
-            )
-            for index, bound in enumerate(("min", "opt", "max"))
-        }
+        profile = ",".join(f"{name}:{'x'.join(map(str, shape))}" for name, shape in shapes.items())
         return {
             # TensorRT would choose fp16 for any layer where it is faster, whether or not the values fit.
             "trt_fp16_enable": False,
@@ -150,7 +139,7 @@ class Runtime:
             "trt_engine_cache_path": str(engines),
             "trt_timing_cache_enable": True,
             "trt_timing_cache_path": str(engines),
-            **shapes,
+            **{f"trt_profile_{bound}_shapes": profile for bound in ("min", "opt", "max")},
         }
 
 
@@ -169,6 +158,7 @@ def _load(
     stored: bytes, providers: Providers, precision: Precision, threads: int, shapes: Mapping[str, Shape] | None = None
 ) -> Session:
     model, provider = onnx.load_from_string(stored), providers[0][0]
+    # With `shapes`, the check also has the device plan for them before the first request.
     inputs = reference.known_input(model.graph, shapes)
 
     settings = ort.SessionOptions()
