@@ -3,7 +3,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
+from models.common.displays import CHROMIUM_FLAGS
 from screentell import Runtime, ScreenRequest, Summarizer
 from screentell.summaries.models import Models
 from tests.screens.samples import encoded
@@ -72,3 +74,10 @@ def read(models):
         return models.highlighter.highlight(screen).applied_to(screen)
 
     return read
+
+
+@pytest.fixture(scope="module")
+def browser(tool):
+    chromium = tool("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)

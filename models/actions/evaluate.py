@@ -5,17 +5,18 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
+from models.actions import messages
 from models.actions.baseline import rule_events, with_outer_keyframes
 from models.actions.clips import Clip, own_clips, peoples_clips
 from models.actions.scoring import Record, Score
 from models.collector.programs import Subject
 from screentell.inference.networks.actions import ActionThresholds
-from screentell.inference.networks.icons import Icons
-from screentell.inference.networks.ocr import Ocr
 from screentell.inference.runtime import Runtime
 from screentell.recordings.actions.events import Event, find_events
 from screentell.recordings.actions.timeline import Timeline
-from screentell.recordings.captions.captioner import Captioner, with_frames
+from screentell.recordings.captions.captioner import Captioner
+from screentell.recordings.captions.frames import shots, with_frames
+from screentell.recordings.captions.screens import ScreenModels
 from screentell.recordings.narrator import Narrator
 from screentell.recordings.tracking.observer import RATE, steps
 from screentell.recordings.video import Video
@@ -37,14 +38,15 @@ def event_records(events: list[Event]) -> list[Record]:
 class Evaluator:
     def __init__(self, runtime: Runtime, baselines: bool) -> None:
         self._options, self._baselines = runtime.options, baselines
-        self._narrator = Narrator(runtime)
+        self._screens = ScreenModels.load(runtime)
+        self._narrator = Narrator(runtime, screens=self._screens)
         self._thresholds = runtime.model("actions").thresholds(ActionThresholds)
-        self._captioner = Captioner(Ocr(runtime), Icons(runtime), self._thresholds)
 
     def report(self, title: str, clips: list[Clip], narrations: Path) -> None:
         """Each clip's narration is also saved, to be read beside the video."""
         methods: dict[str, Score] = defaultdict(Score)
         groups: dict[str, Score] = defaultdict(Score)
+        outcomes: dict[str, messages.MessageScore] = defaultdict(messages.MessageScore)
         for clip in clips:
             with clip.video.open("rb") as file:
                 work = self._narrator.find(file)
@@ -53,8 +55,11 @@ class Evaluator:
             found, size = json.loads(narration.model_dump_json())["actions"], (narration.width, narration.height)
             for score in (methods[SHIPPED], *(groups[name] for name in clip.groups)):
                 score.add(found, clip.labels, size)
+            for name in (SHIPPED, *clip.groups):
+                outcomes[name].add(found, clip.labels, size)
             for method, found in self._run_baselines(clip, work.timeline).items() if self._baselines else ():
                 methods[method].add(found, clip.labels, size)
+                outcomes[method].add(found, clip.labels, size)
         print(f"\n### {title}\n\n| | Actions | F1 | Precision | Recall | Caption score | Element accuracy |")
         print("|---" * 7 + "|")
         for name, score in (methods | groups).items():
@@ -72,8 +77,7 @@ class Evaluator:
 
         if len(written) < len(score.elements):
             print(f"Without icon-only buttons: {sum(written) / len(written):.0%} of {len(written)}.", flush=True)
-        if score.messages:
-            print(f"Messages on the right step: {sum(score.messages)} of {len(score.messages)}.", flush=True)
+        print(messages.table(outcomes), flush=True)
 
     def report_idle(self, title: str, clips: list[Clip], narrations: Path) -> None:
         results = [self._narrator.narrate(clip.video) for clip in clips]
@@ -91,11 +95,14 @@ class Evaluator:
                 ),
                 "rule baseline": rule_events(track),
             }
+            if any("messages" in label for label in clip.labels):
+                methods["labelled actions"] = messages.labelled_events(clip.labels, len(track))
             records = {}
             for method, events in methods.items():
                 with Video(file, self._options) as video:
-                    framed = with_frames(events, track, steps(video.frames()))
-                    actions = [self._captioner.caption(event, track, frames) for event, frames in framed]
+                    captioner = Captioner(self._screens, self._thresholds, track)
+                    framed = with_frames(shots(events, track), track, steps(video.frames()))
+                    actions = [captioner.caption(shot, frames) for shot, frames in framed]
                 records[method] = [action.model_dump(mode="json") for action in actions]
         return records
 

@@ -73,7 +73,6 @@ class Score:
     elements: list[bool] = field(default_factory=list)  # one for each paired label that names an element
     missed_elements: int = 0
     written_elements: list[bool] = field(default_factory=list)  # less the buttons that show only an icon
-    messages: list[bool] = field(default_factory=list)  # one for each labelled message: is it on its step?
 
     def add(self, found: list[Record], labels: list[Record], size: tuple[int, int]) -> None:
         pairs = pair(found, labels, size)
@@ -86,9 +85,6 @@ class Score:
             self.labelled[kind(label)] += 1
             self.agreed[kind(label)] += right["type"]
             self.shares[kind(label)].append(mean(right.values()))
-            said = found[pairs[index]].get("messages", []) if index in pairs else []
-            for message in label.get("messages", []):
-                self.messages.append(any(same_words(one["text"], message["text"]) for one in said))
             if "element" in right:
                 self.elements.append(right["element"])
                 self.written_elements += [] if _is_icon(label) else [right["element"]]

@@ -10,6 +10,7 @@ from screentell.schema.input_log import MAX_BYTES
 from screentell.v1 import screen_service_pb2 as pb
 from screentell.v1.screen_service_pb2_grpc import ScreenServiceStub
 from tests.recordings.films import input_log, keystrokes, letter_by_letter, typing
+from tests.recordings.shop import Session, product_form
 from tests.stack import ended, run, wait_for
 
 VIDEO = typing(letter_by_letter("•" * 10)).getvalue()
@@ -75,3 +76,16 @@ def test_the_clients_and_the_command(served, tmp_path):
     with Client(served.url) as client:
         assert told(client.narrate(video, input_log=log)) == told(asyncio.run(narrate())) == TOLD
     assert "Press Ctrl+S" in run("narrate", video, "--input-log", log, "--url", served.url).stdout
+
+
+def test_each_transport_gives_a_steps_screen_and_messages(served, browser):
+    session = Session(browser, product_form()).click("#save").show(product_form(error="This field is required."))
+    video, log = session.files()
+    job_id = post(served, "messages", video=video.getvalue(), input_log=log)["id"]
+    ended(served, job_id)
+    with Client(served.url) as client, grpc.insecure_channel(served.grpc_address) as channel:
+        over_grpc = ScreenServiceStub(channel).GetNarration(pb.GetNarrationRequest(id=job_id)).result
+        for narration in (over_grpc, client.narrate(video.getvalue(), input_log=log)):
+            [action] = narration.actions
+            assert (action.screen, narration.last_screen) == ("Add product", "Add product")
+            assert [(one.kind, one.text) for one in action.messages] == [("error", "This field is required.")]

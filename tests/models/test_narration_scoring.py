@@ -1,5 +1,6 @@
 import pytest
 
+from models.actions.messages import MessageScore
 from models.actions.scoring import Score
 
 SIZE = (800, 600)  # points pair within 30 px
@@ -43,3 +44,15 @@ def test_the_caption_score_is_a_mean_over_types():
     score = scored(found, labels)
     assert score.caption() == pytest.approx(100 * (1 / 2 + 2 / 3) / 2)
     assert (score.element_accuracy(), score.element_accuracy(counting_missed=True)) == pytest.approx((1 / 2, 1 / 3))
+
+
+def test_a_message_is_right_only_on_its_own_step():
+    def click(start_s, *texts, kind="error"):
+        return action("left_click", start_s, messages=[{"kind": kind, "text": text} for text in texts])
+
+    labels = [click(1, "Name is required", "Name is required"), click(4, "Saved"), click(7), click(30)]
+    found = [click(1, "Name is required."), click(4, "Build 12 is queued", kind="info"), click(7, "Saved")]
+    score = MessageScore()
+    score.add([*found, click(30, "Name is required")], labels, SIZE)
+    assert score.counts == {"right": 1, "missed": 1, "elsewhere": 1, "false": 1}
+    assert score.share == 1 / 3

@@ -1,6 +1,13 @@
 import pytest
 
-from screentell.privacy.typed import labels_of, reportable, split_secrets
+from screentell.privacy.typed import (
+    labels_of,
+    reportable,
+    split_secrets,
+    withheld_parts,
+    without_quotations,
+    without_repeats,
+)
 
 
 @pytest.mark.parametrize(
@@ -61,3 +68,23 @@ def test_a_field_is_not_judged_by_its_neighbors_labels():
     assert near(90) == {"title", "first", "value"}
     assert near(172) == {"title", "second", "rule"}
     assert near(235) == {"title", "third", "help"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown", "told"),
+    [
+        ("Xk4$mPz9w", "No account has Xk4SmPz9w.", "No account has •••"),
+        ("4929 8137 5562 7048", "Card 4929813755627048 was declined", "Card ••• was declined"),
+        ("export SMTP_PASSWORD=daffodil", "export: daffodil is not valid", "export: ••• is not valid"),
+        ("Xk4$mPz9w", "Your changes were saved", "Your changes were saved"),
+    ],
+)
+def test_a_later_text_does_not_repeat_what_was_withheld(typed, shown, told):
+    assert without_repeats(shown, withheld_parts(typed, reportable(typed))) == told
+
+
+def test_a_message_that_may_repeat_an_unseen_secret_loses_its_quotations():
+    assert (
+        without_quotations("We can't use “daffodil”, and won't use Xk4$mPz9w")
+        == "We can't use “•••”, and won't use •••"
+    )

@@ -1,6 +1,7 @@
 import pytest
 
 from screentell.inference.runtime import Runtime
+from screentell.recordings.captions.screens import ScreenModels
 from screentell.recordings.narrator import Narrator
 from tests.recordings.films import EXAMPLE
 
@@ -11,8 +12,13 @@ def runtime():
 
 
 @pytest.fixture(scope="session")
-def narrator(runtime):
-    return Narrator(runtime)
+def screen_models(runtime):
+    return ScreenModels.load(runtime)
+
+
+@pytest.fixture(scope="session")
+def narrator(runtime, screen_models):
+    return Narrator(runtime, screens=screen_models)
 
 
 @pytest.fixture(scope="session")

@@ -5,8 +5,8 @@ import pytest
 from PIL import Image, ImageDraw
 
 from screentell.cli.narrate import _save_keyframes
-from screentell.inference.networks.ocr import Ocr
 from screentell.recordings.captions.discretion import hide_split_secrets, tellable
+from screentell.recordings.captions.screens import KeyframeReader
 from screentell.recordings.captions.targets import Name
 from screentell.recordings.keyframes import boxed_keyframes
 from screentell.schema.common import ModelInfo
@@ -61,7 +61,7 @@ def test_a_label_above_the_field_counts(narrator):
     shown = [""] * 15 + [value for value in letter_by_letter("730519") for _ in range(2)] + ["730519"] * 15
     pictures = (written(form(value, ""), ("Einmalcode", 150, 56)) for value in shown)
     [typed] = narrator.narrate(encode((index / 12, picture) for index, picture in enumerate(pictures))).actions
-    assert (typed.narration, typed.text) == ("Type hidden text", None)
+    assert (typed.narration, typed.text) == ('Type hidden text into "Einmalcode"', None)
 
 
 @pytest.mark.parametrize("pause", [0, 14], ids=["in one go", "with pauses"])
@@ -88,15 +88,14 @@ def test_numbers_are_hidden_together_only_if_they_make_a_card(texts, gap_s, step
     assert [typed.text for typed in actions] == ([None] * 4 if is_hidden else texts)
 
 
-def test_a_click_is_not_named_after_a_secret(runtime):
-    ocr = Ocr(runtime)
-
-    def told(text, label, in_field=False):
-        return tellable(ocr, Name(text), form(text, label), 180, 94, in_field=in_field)
+def test_a_click_is_not_named_after_a_secret(screen_models):
+    def told(text, label, in_field=False, shown=None):
+        lines = KeyframeReader(screen_models).keyframe(form(shown or text, label), None).lines
+        return tellable(Name(text), lines, 180, 94, in_field=in_field)
 
     assert told("daffodil", "Senha") is None
     assert told("Daffodil", "", in_field=True) is None
-    assert tellable(ocr, Name("8137"), form("4929 8137 5562 7048"), 210, 94, in_field=False) is None
+    assert told("8137", "Note:", shown="4929 8137 5562 7048") is None
     assert told("daffodil", "Flower") == Name("daffodil")
 
 

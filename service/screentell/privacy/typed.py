@@ -10,6 +10,7 @@ from screentell.privacy import shapes
 from screentell.privacy.labels import Topic, mentions, suggests_secret
 from screentell.privacy.masks import MASK, Span, masked
 from screentell.privacy.neighbors import Box
+from screentell.privacy.values import Values
 
 # Arguments of a command that are secrets by their place. OCR often loses the spaces.
 _FLAG = re.compile(r"""(?<!\S)--?([A-Za-z-]{2,40})[ =]+(?=("[^"]*"|'[^']*'|\S+))""")
@@ -24,6 +25,9 @@ _LONGEST_LABEL = 120
 # How alike, out of 100, typed text and its reading must be, and how many letters the reading may lack.
 _SAME_TEXT = 80
 _MOST_LOST, _LETTERS_PER_LOSS = 2, 8
+# From this length, a word that is this much like a secret is taken for a misreading of it.
+_MAY_BE_MISREAD, _SAME_SECRET = 6, 75
+_QUOTATION = re.compile(r"(?<!\w)[\"'“„‘«「]([^\"“”„«»「」]{1,200}?)[\"'“”’»」](?!\w)")
 
 # Distances from the typed line to what labels it, in heights of that line.
 _LEFT, _RIGHT, _ABOVE, _BELOW, _TITLE = 32, 24, 4, 1.3, 14
@@ -61,6 +65,37 @@ def confirmed(logged: str, shown: str | None) -> str | None:
         return None
     likeness = fuzz.partial_ratio(ours, theirs) if len(theirs) > len(ours) else fuzz.ratio(ours, theirs)
     return logged if likeness >= _SAME_TEXT else None
+
+
+def withheld_parts(text: str, told: str | None) -> list[str]:
+    """The secret in typed `text`, of which `reportable` gave `told`."""
+    if told is None:
+        return [text]
+    parts = re.fullmatch("(.*)".join(map(re.escape, told.split(MASK))), text)
+    return list(parts.groups()) if parts else [word for word in text.split() if word not in told]
+
+
+def without_repeats(text: str, secrets: Iterable[str]) -> str:
+    return masked(text, repeats(text, secrets))
+
+
+def repeats(text: str, secrets: Iterable[str]) -> list[Span]:
+    """Where `text` from a screen repeats one of the `secrets`. OCR may have misread either."""
+    secrets = list(secrets)
+    spans = Values(secrets).find(text)
+    for secret in secrets:
+        spans += [match.span() for match in re.finditer(rf"(?<!\w){re.escape(secret)}(?!\w)", text) if len(secret) > 1]
+        if len(secret) >= _MAY_BE_MISREAD:
+            words = re.finditer(r"[^\s\"'“”‘’«»]+", text)
+            spans += [word.span() for word in words if fuzz.ratio(word[0].lower(), secret.lower()) >= _SAME_SECRET]
+    return spans
+
+
+def without_quotations(text: str) -> str:
+    """For a message that may repeat a secret which nobody has seen: what it quotes, and what looks like a password."""
+    spans = [match.span(1) for match in _QUOTATION.finditer(text)]
+    spans += [word.span() for word in re.finditer(r"\S+", text) if shapes.looks_like_password(word[0])]
+    return masked(text, spans)
 
 
 def split_secrets(pieces: Sequence[str], gap: str) -> set[int]:

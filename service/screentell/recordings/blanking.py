@@ -11,6 +11,7 @@ import numpy as np
 from screentell.inference.networks.ocr import Line, Ocr
 from screentell.privacy.masks import MASK, Span
 from screentell.privacy.screens import secret_spans
+from screentell.privacy.typed import repeats
 from screentell.recordings.captions import glyphs
 from screentell.recordings.video import Frame, Video
 from screentell.schema.narration import Action, ActionType
@@ -101,11 +102,11 @@ def _painted(rgb: Image, boxes: Iterable[Rect]) -> Image:
     return picture
 
 
-def secret_parts(lines: Sequence[Line], typed: Iterable[str] = ()) -> Iterator[tuple[Line, Span]]:
+def secret_parts(lines: Sequence[Line], typed: Sequence[str] = ()) -> Iterator[tuple[Line, Span]]:
     by_box: dict[Rect | None, Line] = {line.box: line for line in lines if line.text}
     elements = in_reading_order([Element(Role.TEXT, line.text, line.box) for line in by_box.values()])
     for element, spans in zip(elements, secret_spans(elements, typed), strict=True):
-        yield from ((by_box[element.box], span) for span in spans)
+        yield from ((by_box[element.box], span) for span in (*spans, *repeats(element.label, typed)))
 
 
 def _box_of(line: Line, span: Span) -> Rect:

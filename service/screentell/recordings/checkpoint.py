@@ -24,6 +24,8 @@ class Notes(BaseModel):
     duration_s: float | None = None  # known once the first pass is over
     warnings: list[Notice] = []
     actions: list[Action] = []
+    read_by: str = ""  # the version of the models that captioned `actions`
+    last_screen: str | None = None
     rewordings: list[str | None] = []  # the remote model's, for the actions that it has been asked about
     vlm_failures_in_a_row: int = 0
     candidates: list[Candidate] | None = None

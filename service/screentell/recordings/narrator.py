@@ -11,16 +11,19 @@ from typing import IO, TypeVar
 import numpy as np
 
 from screentell.inference.networks.actions import TemporalModel
-from screentell.inference.networks.icons import Icons
-from screentell.inference.networks.ocr import Ocr
 from screentell.inference.networks.pointer import TILE, Detector
 from screentell.inference.runtime import Runtime
+from screentell.privacy.typed import without_repeats
 from screentell.recordings.actions import features
 from screentell.recordings.actions.events import Event, find_events
 from screentell.recordings.actions.timeline import Timeline
 from screentell.recordings.blanking import blanked_frames, is_hidden
-from screentell.recordings.captions.captioner import Captioner, Frames, with_frames
-from screentell.recordings.captions.discretion import hide_keys_of_secrets, hide_split_secrets
+from screentell.recordings.captions import discretion
+from screentell.recordings.captions.captioner import Captioner
+from screentell.recordings.captions.frames import Frames, shots, with_frames
+from screentell.recordings.captions.outcomes import pass_back_messages
+from screentell.recordings.captions.screens import ScreenModels
+from screentell.recordings.captions.sentences import with_messages
 from screentell.recordings.captions.vlm import VlmCaptioner
 from screentell.recordings.checkpoint import Notes, Work
 from screentell.recordings.logged.events import logged_events
@@ -39,6 +42,7 @@ from screentell.vision.images import Image
 FIRST_PASS_SHARE = 0.6
 MOST_VLM_FAILURES = 3  # in a row, before it is left alone for the rest of the recording
 FLASH_S = 2  # how long a phone may show the last letter of a secret
+RUN = 30  # actions; no keyframe is remembered from one run to the next, so work can resume at any
 NO_POINTER = "no_pointer"
 T = TypeVar("T")
 
@@ -46,14 +50,15 @@ T = TypeVar("T")
 class Narrator:
     """Threads may share one."""
 
-    def __init__(self, runtime: Runtime | None = None) -> None:
+    def __init__(self, runtime: Runtime | None = None, *, screens: ScreenModels | None = None) -> None:
         runtime = runtime or Runtime()
         self._options = runtime.options
         self._detector, self._model = Detector(runtime), TemporalModel(runtime, features.widths())
-        self._ocr, icons = Ocr(runtime), Icons(runtime)
-        self._captioner = Captioner(self._ocr, icons, self._model.thresholds)
+        self._screens = screens or ScreenModels.load(runtime)
+        self._ocr = self._screens.ocr
         self._vlm = VlmCaptioner(self._options) if self._options.captioner_url else None
-        version = "+".join([self._detector.version, self._model.version, icons.version])
+        self._found_by = "+".join([self._detector.version, self._model.version, self._screens.icons.version])
+        version = f"{self._found_by}+{hashlib.sha256(self._screens.version.encode()).hexdigest()[:8]}"
         self.info = ModelInfo(version=version, provider=self._detector.provider)
 
     def warm_up(self) -> None:
@@ -87,11 +92,8 @@ class Narrator:
                     self._find(video, work, reporter)
             with watch.stage("caption"):
                 events, notices = self._events(work.timeline, log)
-                self._caption(video, events, work, reporter)
-                # Checkpoints keep each action as it was first read, so that a resumed run hides just the same.
-                actions = [action.model_copy() for action in work.notes.actions]
-                hide_split_secrets(actions)
-                hide_keys_of_secrets(actions)
+                secrets = self._caption(video, events, work, reporter)
+                actions, last_screen = _finished(work.notes, secrets)
                 if self._vlm:
                     self._reword(self._vlm, video, actions, work.notes, reporter)
         reporter.progress(1)
@@ -101,6 +103,7 @@ class Narrator:
             width=int(first["width"]),
             height=int(first["height"]),
             actions=[action for action in actions if action.confidence],
+            last_screen=last_screen,
             warnings=[one for one in work.notes.warnings if not (log and one.code == NO_POINTER)] + notices,
             model=self.info,
             timings_ms=watch.ms,
@@ -114,7 +117,11 @@ class Narrator:
 
     def _resume(self, file: IO[bytes], log: bytes | None, checkpoint: bytes | None) -> Work:
         with_log = f" {hashlib.sha256(log).hexdigest()[:16]}" if log else ""
-        return Work.resume(checkpoint, f"{self.info.version} {_fingerprint(file)}{with_log}")
+        work = Work.resume(checkpoint, f"{self._found_by} {_fingerprint(file)}{with_log}")
+        if work.notes.read_by != self._screens.version:
+            afresh = {"actions": [], "rewordings": [], "last_screen": None, "read_by": self._screens.version}
+            work.notes = work.notes.model_copy(update=afresh)
+        return work
 
     def _find(self, file: IO[bytes], work: Work, reporter: "_Reporter") -> None:
         timeline = work.timeline
@@ -138,24 +145,39 @@ class Narrator:
         seen = _without_resizes(find_events(probs, track, self._model.thresholds), track)
         return logged_events(log, probs, track, seen) if log else (seen, [])
 
-    def _caption(self, file: IO[bytes], events: list[Event], work: Work, reporter: "_Reporter") -> None:
+    def _caption(self, file: IO[bytes], events: list[Event], work: Work, reporter: "_Reporter") -> list[str]:
+        """Adds the actions to the notes. Returns what was typed in secret, which no checkpoint may hold."""
         track, notes = work.timeline.track, work.notes
         # With no moving pointer to go by, a codec sharpening a still picture would pass for a tap.
         effects_only = not pointer_moves(track)
-        events = events[len(notes.actions) :]
+        every = shots(events, track)
+        # After a resumption, the secrets so far are read again.
+        again = [(shot, action) for shot, action in zip(every, notes.actions, strict=False) if is_hidden(action)]
+        secrets: list[str] = []
+        captioner = Captioner(self._screens, self._model.thresholds, track, notes.last_screen)
         with Video(file, self._options) as video:
 
             def share(item: tuple[int, Frame]) -> float:
                 return FIRST_PASS_SHARE + (1 - FIRST_PASS_SHARE) * item[0] / len(track)
 
-            for event, frames in with_frames(events, track, reporter.watching(steps(video.frames()), share)):
-                action = self._captioner.caption(event, track, frames, notes.actions)
-                if effects_only and not event.logged and not _shows_change(event, frames):
+            chosen = [*(shot for shot, _ in again), *every[len(notes.actions) :]]
+            framed = with_frames(chosen, track, reporter.watching(steps(video.frames()), share))
+            for (shot, action), (_, frames) in zip(again, framed, strict=False):
+                secrets += captioner.secrets(shot.event, frames, action)
+            for shot, frames in framed:
+                action = captioner.caption(shot, frames, notes.actions)
+                if effects_only and not shot.event.logged and not _shows_change(shot.event, frames):
                     action.confidence = 0
+                if is_hidden(action):
+                    secrets += captioner.secrets(shot.event, frames, action)
+                discretion.hide_repeats(action, secrets)
                 notes.actions.append(action)
+                notes.last_screen = captioner.title and without_repeats(captioner.title, secrets)
                 reporter.tick()
-                if len(notes.actions) % 10 == 0:
-                    reporter.save(len(notes.actions) // 10)
+                if len(notes.actions) % RUN == 0:
+                    captioner = Captioner(self._screens, self._model.thresholds, track, notes.last_screen)
+                    reporter.save(len(notes.actions) // RUN)
+        return secrets
 
     def _reword(
         self, vlm: VlmCaptioner, file: IO[bytes], actions: list[Action], notes: Notes, reporter: "_Reporter"
@@ -207,6 +229,23 @@ class _Reporter:
             self._on_checkpoint(self._work.dump())
 
 
+def _finished(notes: Notes, secrets: list[str]) -> tuple[list[Action], str | None]:
+    """The actions and the last title, once they have been judged together.
+
+    The notes keep each action as it was first read, so that a resumed run hides just the same.
+    """
+    actions = [action.model_copy(deep=True) for action in notes.actions]
+    secrets = [*secrets, *discretion.hide_split_secrets(actions)]
+    discretion.hide_keys_of_secrets(actions)
+    discretion.hide_possible_repeats(actions)
+    for action in actions:
+        discretion.hide_repeats(action, secrets)
+    pass_back_messages(actions)
+    for action in actions:
+        action.narration = with_messages(action)
+    return actions, notes.last_screen and without_repeats(notes.last_screen, secrets)
+
+
 def _fit_to_send(actions: list[Action]) -> list[Action]:
     """All but hidden typing and what comes just after it, when a phone's keys may still show a letter."""
     chosen, hidden_until_s = [], -1.0
@@ -236,8 +275,8 @@ def _ask(
 
 
 def _shows_change(event: Event, frames: Frames) -> bool:
-    before = frames[event.before].rgb()
-    return any(differs(before, frame.rgb()) for step, frame in frames.items() if step != event.before)
+    before, last = frames[event.before].rgb(), max(event.after, event.end + 3)
+    return any(differs(before, frame.rgb()) for step, frame in frames.items() if event.before < step <= last)
 
 
 def _fingerprint(file: IO[bytes]) -> str:

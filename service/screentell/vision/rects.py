@@ -40,6 +40,10 @@ def moved(rect: Rect, x: float, y: float) -> Rect:
     return rect[0] + x, rect[1] + y, rect[2] + x, rect[3] + y
 
 
+def widened(rect: Rect, across: float, down: float) -> Rect:
+    return rect[0] - across, rect[1] - down, rect[2] + across, rect[3] + down
+
+
 def rounded(rect: Rect) -> Box:
     return round(rect[0]), round(rect[1]), round(rect[2]), round(rect[3])
 

@@ -2,15 +2,21 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from screentell.inference.networks.icons import Icons
-from screentell.inference.networks.ocr import Ocr
-from screentell.recordings.captions.targets import Namer
+from screentell.recordings.captions.screens import KeyframeReader
+from screentell.recordings.captions.targets import target_at
 from tests.recordings.films import FONT, form
 
 
 @pytest.fixture(scope="module")
-def namer(runtime):
-    return Namer(Ocr(runtime), Icons(runtime))
+def name_at(screen_models):
+    reader = KeyframeReader(screen_models)
+
+    def name_at(picture, x, y, **pointer):
+        keyframe = reader.keyframe(picture, None)
+        name = target_at(reader.reading(keyframe).screen, keyframe, screen_models.icons, x, y, **pointer).name
+        return name and name.text
+
+    return name_at
 
 
 @pytest.fixture(scope="module")
@@ -48,15 +54,13 @@ def window():
     ],
     ids=["menu bar", "blank part of a row", "check box", "under an icon", "bare icon", "nothing", "short", "ellipsis"],
 )
-def test_names_the_element(namer, window, x, y, expected):
-    name = namer.name(window, x, y)
-    assert (name and name.text) == expected
+def test_names_the_element(name_at, window, x, y, expected):
+    assert name_at(window, x, y) == expected
 
 
-def test_a_double_click_in_text_names_the_word(namer, window):
-    assert namer.name(window, 140, 339, over_text=True, one_word=True).text == "compute_balance"
+def test_a_click_in_a_document_names_the_word(name_at, window):
+    assert name_at(window, 140, 339, over_text=True) == "compute_balance"
 
 
-def test_a_flashed_letter_is_no_name(namer):
-    name = namer.name(form("••••••Q", pointer=None), 200, 94, over_text=True)
-    assert name is None or name.text == "Note"
+def test_a_flashed_letter_is_no_name(name_at):
+    assert name_at(form("••••••Q", pointer=None), 200, 94, over_text=True) in (None, "Note")

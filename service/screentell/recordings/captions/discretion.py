@@ -1,8 +1,9 @@
 """Puts what the captioner read to the privacy policy, with the text around it."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from screentell.inference.networks.ocr import Ocr
+from screentell.inference.networks.ocr import Line, Ocr
 from screentell.privacy import shapes, typed
 from screentell.privacy.labels import is_form_wording, suggests_secret
 from screentell.privacy.masks import MASK
@@ -33,6 +34,10 @@ _PAUSE_S = 10
 _WIDEST_LETTER = 24
 # The digits that a card has in a group.
 _GROUP = 4
+# A message that comes within this many steps of hidden typing may be about it.
+_ECHO_STEPS = 2
+# The screen's own words in a sentence.
+_QUOTED = re.compile(r'".*"', re.DOTALL)
 
 
 def tellable_typing(ocr: Ocr, before: Image, typing: Typed, name: Name | None) -> str | None:
@@ -45,30 +50,49 @@ def tellable_typing(ocr: Ocr, before: Image, typing: Typed, name: Name | None) -
     lines = ocr.recognize(before, [boxes[index] for index in chosen])
     words = [line for line in lines if rects.size(line.box)[0] > _SHORTEST_WORD * rects.size(line.box)[1]]
     labels = [*(line.text for line in lines), name.text if name else ""]
-    illegible = not name and bool(words) and words[0].confidence < _LEGIBLE
+    illegible = bool(words) and words[0].confidence < _LEGIBLE
     return typed.reportable(typing.text or "", labels, typing.lead, illegible=illegible)
 
 
-def tellable(ocr: Ocr, name: Name | None, view: Image, x: int, y: int, *, in_field: bool) -> Name | None:
-    """The name of what lies at a point, unless it is a secret that the screen shows, or a part of one.
+def tellable(name: Name | None, lines: Sequence[Line], x: int, y: int, *, in_field: bool) -> Name | None:
+    """The name of what lies at a point among `lines`, unless it is a secret that the screen shows, or a part of one.
 
     `in_field` says that something hidden was typed there.
     """
     if name is None or name.is_icon:
         return name
     text = shapes.mask_secrets(name.text)
-    words = text.split()
-    may_be_secret = len(words) == 1 or any(map(shapes.is_odd, words)) or text.islower()
-    if may_be_secret and MASK not in text and not is_form_wording(text) and not suggests_secret(text):
-        if in_field:
+    if MASK not in text and not is_form_wording(text) and not suggests_secret(text):
+        words = text.split()
+        if in_field and (len(words) == 1 or any(map(shapes.is_odd, words)) or text.islower()):
             return None
-        # The names of buttons and menus begin with a capital, which spares most clicks a second reading.
-        if not (text.istitle() and text.isalpha()):
-            lines = ocr.recognize(view, _lines_in(ocr, view, rects.moved(_AROUND_A_CLICK, x, y)))
-            secrets = [_letters(line.text[start:end]) for line, (start, end) in secret_parts(lines)]
-            if any(_letters(text) in secret or (len(secret) > 3 and secret in _letters(text)) for secret in secrets):
-                return None
+        near = [line for line in lines if rects.inside(line.box, rects.moved(_AROUND_A_CLICK, x, y)) > 0]
+        secrets = [_letters(line.text[start:end]) for line, (start, end) in secret_parts(near)]
+        if any(_letters(text) in secret or (len(secret) > 3 and secret in _letters(text)) for secret in secrets):
+            return None
     return name._replace(text=text) if text != MASK else None
+
+
+def hide_repeats(action: Action, secrets: Sequence[str]) -> None:
+    """Masks what was typed in secret wherever an action quotes the screen."""
+
+    def hidden(text: str | None) -> str | None:
+        return text and typed.without_repeats(text, secrets)
+
+    action.screen, action.element, action.text = hidden(action.screen), hidden(action.element), hidden(action.text)
+    action.effect = action.effect and _QUOTED.sub(lambda quoted: hidden(quoted[0]) or "", action.effect)
+    action.narration = _QUOTED.sub(lambda quoted: hidden(quoted[0]) or "", action.narration)
+    action.messages = [message.model_copy(update={"text": hidden(message.text)}) for message in action.messages]
+
+
+def hide_possible_repeats(actions: Sequence[Action]) -> None:
+    """What was typed into a masked field is not known, so a message that may be quoting it loses its quotations."""
+    hidden_at = None
+    for index, action in enumerate(actions):
+        hidden_at = index if action.confidence and is_hidden(action) else hidden_at
+        for message in action.messages:
+            if hidden_at is not None and (index - hidden_at <= _ECHO_STEPS or suggests_secret(message.text)):
+                message.text = typed.without_quotations(message.text)
 
 
 def is_in_hidden_field(x: int, y: int, earlier: Sequence[Action], scale: int) -> bool:
@@ -77,8 +101,12 @@ def is_in_hidden_field(x: int, y: int, earlier: Sequence[Action], scale: int) ->
     return any(a is not None and b is not None and -left < x - a < right and abs(y - b) < across for a, b in places)
 
 
-def hide_split_secrets(actions: list[Action]) -> None:
-    """A secret that is typed with pauses, or into several boxes, spans actions that each look harmless."""
+def hide_split_secrets(actions: list[Action]) -> list[str]:
+    """A secret that is typed with pauses, or into several boxes, spans actions that each look harmless.
+
+    Returns what was hidden: each piece, and those of one burst together.
+    """
+    hidden = []
     for burst in _bursts(actions):
         pieces = [action.text or "" for action in burst]
         found = typed.split_secrets(pieces, "\n")
@@ -86,10 +114,12 @@ def hide_split_secrets(actions: list[Action]) -> None:
             for gap in ("", " "):
                 found |= {row[index] for index in typed.split_secrets([pieces[index] for index in row], gap)}
             found |= _starts_of_hidden([burst[index] for index in row], row[0] if row else 0)
+        hidden += [*(pieces[index] for index in found), "".join(pieces[index] for index in sorted(found))]
         for index in found:
             action = burst[index]
             action.text = action.element = None
             action.narration = sentence(action, None, masked=True)
+    return [piece for piece in hidden if piece]
 
 
 def hide_keys_of_secrets(actions: list[Action]) -> None:

@@ -1,25 +1,42 @@
-"""Names what lies at a point: its own text, the text that goes with it, or its icon."""
+"""Names what lies at a point of a Screen: a control, a line of text, or the row that the point is in."""
 
 import re
-from typing import Any, NamedTuple
-
-import cv2
-import numpy as np
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from screentell.inference.networks.icons import Icons
-from screentell.inference.networks.ocr import Ocr
+from screentell.inference.networks.ocr import Line
+from screentell.privacy.labels import UNSPACED, is_unspaced
 from screentell.recordings.captions import glyphs
-from screentell.vision import images
+from screentell.recordings.captions.screens import LEADING_ICON, Keyframe
+from screentell.recordings.captions.typed import BULLETS
+from screentell.screens.screen import INPUTS, TOGGLES, Element, Role, Screen
+from screentell.screens.screenshot import marks
+from screentell.vision import images, rects
 from screentell.vision.images import Image
-from screentell.vision.rects import Box
+from screentell.vision.rects import Box, Rect
 
-REACH = (300, 56)  # how far a label may lie from the point, across and down
-LONGEST = 60
-SHORTCUT = re.compile(r"(ctrl|alt|shift|cmd|strg|meta) ?\+.*|f\d\d?|[⌘⌥⇧].*", re.IGNORECASE)
-CODE = re.compile(r"\w[(\[]\S|[=;{}]")
-ROW_ENDS = {"expand", "collapse", "menu"}
-ELLIPSIS = re.compile(r"[^\W\d]{3,}(\.\.\.?|…)")  # in a short label, its dots would pass for a masked field's
-BULLETS = re.compile(r"[•●∙⬤*·]{2}")
+# In pixels: how far outside a line, and outside a control or an icon, a point is still on it.
+_ON_LINE, _ON_CONTROL = 3, 9
+# In pixels: how far around a point its icon is looked for, and the background that the icon classifier needs.
+_SHAPE_REACH, _ICON_MARGIN = 80, 2
+# In heights of a line: how far it may be from the icon that it names, beside or below,
+_BESIDE, _BELOW = 1.0, 0.9
+# and from a point on a blank part of its row: to the left, to the right, and up or down.
+_ROW_LEFT, _ROW_RIGHT, _ROW_ACROSS = 9, 3, 0.5
+# A longer line under an I-beam is a document's, where a click is on a word.
+_LONGEST_LABEL = 32
+_LONGEST_CAPTION = 48
+# In heights of a line: a blank that parts two controls before a capital, and the distance between two letters
+# that always does. So do these signs.
+_PARTING, _WIDE_PARTING = 0.45, 1.25
+_SEPARATORS = frozenset("/>|›»·")
+_MOST_ICONS = 3
+_ICONS = re.compile(rf"[{UNSPACED}\W]{{1,{_MOST_ICONS}}}")
+_CODE = re.compile(r"\w[(\[]\S|[=;{}]")
+_SHORTCUT = re.compile(r"(ctrl|alt|shift|cmd|strg|meta) ?\+.*|f\d\d?|[⌘⌥⇧].*", re.IGNORECASE)
+# What OCR makes of the icons, arrows and check boxes beside a label, and a caption's colon or star.
+_STRAYS = re.compile(r"^[^\w(\[/#$€£\"'.@•-]+|^\W\s+|[^\w)\]%.…?!\"'+•]+$|\s+\W$")
 
 
 class Name(NamedTuple):
@@ -27,222 +44,173 @@ class Name(NamedTuple):
     is_icon: bool = False
 
 
-class Namer:
-    def __init__(self, ocr: Ocr, icons: Icons) -> None:
-        self._ocr, self._icons = ocr, icons
-
-    def name(self, rgb: Image, x: int, y: int, *, over_text: bool = False, one_word: bool = False) -> Name | None:
-        """`over_text` is for an I-beam pointer: the point is in a field or a document, and not on an icon."""
-        if not over_text and (text := self._read_upright(rgb, x, y)):
-            return Name(text)
-        patch, x, y = _patch(rgb, x, y)
-        gray = images.gray_of(patch)
-        phrases = self._phrases(patch, gray)
-        glyph = None if over_text else _glyph_at(gray, x, y)
-
-        near = [box for box in phrases if _gap(box, x, y) <= 4]
-        under = min(near, key=lambda box: 4 * _gap(box, x, y) + abs((box[1] + box[3]) / 2 - y), default=None)
-        text = self._read(patch, under, 0.7 if _is_wide(under) or not glyph else 0.93) if under else None
-        if under and text and (len(text) > 1 or not glyph):
-            if over_text and (one_word or len(text) > 32 or CODE.search(text)):
-                text = _word_at(text, (x - under[0]) / (under[2] - under[0]))
-            return Name(text)
-        others = [box for box in phrases if box != under or _is_wide(box)]
-        if not glyph:
-            label = self._first_label(patch, _row_labels(gray, x, y, others))
-            return Name(label) if label and not (over_text and len(label) > 32) else None
-
-        if label := self._first_label(patch, _captions(glyph, others)):
-            return Name(label)
-        left, top, right, bottom = glyph
-        icon = self._icons.name([images.crop(patch, (left - 2, top - 2, right + 2, bottom + 2))])[0]
-        # A drop-down arrow, a grip or a switch ends a row, and goes by the row's text.
-        if icon is None or icon.lower() in ROW_ENDS:
-            before = [box for box in others if box[2] <= left + 4]
-            if label := self._first_label(patch, _row_labels(gray, left - 3, (top + bottom) // 2, before, 0)[:1]):
-                return Name(label)
-        if icon:
-            return Name(icon, is_icon=True)
-        # A word as short as "OK" is squarish too.
-        own = [box for box in phrases if _gap(box, (left + right) / 2, (top + bottom) / 2) == 0]
-        if own and (word := self._read(patch, own[0], 0.65)) and re.fullmatch(r"[A-Z][A-Za-z]+", word):
-            return Name(word)
-        return Name(text) if text and text.isdigit() else None
-
-    def field(self, before: Image, after: Image, typed: Box) -> Name | None:
-        """A field's name: the hint that the typing replaced, or else a label with a colon just before it."""
-        left, top, _, bottom = typed
-        patch, x, y = _patch(before, left + 4, (top + bottom) // 2, (260, 44))
-        later = _patch(after, left + 4, (top + bottom) // 2, (260, 44))[0]
-        gray = images.gray_of(patch)
-        row = [box for box in self._phrases(patch, gray) if box[1] <= y <= box[3] and _is_wide(box)]
-        for box in sorted(row, key=lambda box: -box[0]):
-            if abs(box[0] - x) < 30 and box[2] > x + 12 and later.shape == patch.shape:
-                # A hint is faint; a value that was typed over is as strong as the new one.
-                if np.ptp(images.crop(gray, box)) < 0.85 * np.ptp(images.gray_of(images.crop(later, box))):
-                    return Name(text) if (text := self._read(patch, box)) else None
-            elif box[2] < x:
-                text = self._ocr.recognize(patch, [box])[0].text
-                return Name(tidy(text)) if text.endswith((":", "：")) and tidy(text) else None
-        return None
-
-    def text_at(self, rgb: Image, x: int, y: int) -> str | None:
-        """The text right under the point, if any."""
-        if glyphs.edges(images.gray_of(images.crop(rgb, (x - 12, y - 6, x + 12, y + 6)))).mean() < 0.1:
-            return None
-        patch, x, y = _patch(rgb, x, y, (160, 24))
-        boxes = [box for box in self._phrases(patch, images.gray_of(patch)) if _gap(box, x, y) == 0 and _is_wide(box)]
-        return self._read(patch, boxes[0]) if boxes else None
-
-    def heading(self, rgb: Image) -> str | None:
-        """The first phrase in a strip."""
-        boxes = [box for box in self._phrases(rgb, images.gray_of(rgb)) if _is_wide(box)]
-        first_row = [box for box in boxes if box[1] < boxes[0][3] - 4]
-        return self._read(rgb, max(first_row, key=lambda box: box[2] - box[0])) if first_row else None
-
-    def _first_label(self, rgb: Image, boxes: list[Box]) -> str | None:
-        labels = (self._read(rgb, box, 0.7 if _is_wide(box) else 0.93) for box in boxes)
-        return next((label for label in labels if label and len(label) > 1 and not SHORTCUT.fullmatch(label)), None)
-
-    def _read_upright(self, rgb: Image, x: int, y: int) -> str | None:
-        """The label of a side tab, which runs up or down the screen."""
-        left, top, right, bottom = images.clipped((x - 30, y - 130, x + 30, y + 130), rgb)
-        strip = rgb[top:bottom, left:right]
-        marks = _without_rules(glyphs.edges(images.gray_of(strip), 36))
-        stats = cv2.connectedComponentsWithStats(cv2.morphologyEx(marks, cv2.MORPH_CLOSE, np.ones((7, 3), np.uint8)))[2]
-        for a, b, width, height, _ in stats[1:].tolist():
-            box = (a - 2, b - 3, a + width + 2, b + height + 3)
-            if 7 <= width <= 26 and height > 2.4 * width and _gap(box, x - left, y - top) <= 8:
-                turned = [np.ascontiguousarray(np.rot90(images.crop(strip, box), turns)) for turns in (1, 3)]
-                lines = [self._ocr.recognize(line, [(0, 0, line.shape[1], line.shape[0])])[0] for line in turned]
-                best = max(lines, key=lambda line: line.confidence * (len(line.text) > 2))
-                if best.confidence > 0.9 and re.search(r"[^\W\d]{3}", best.text):
-                    return tidy(best.text)
-        return None
-
-    def _phrases(self, rgb: Image, gray: Image) -> list[Box]:
-        """OCR joins the words of a menu bar or a table row into one line, so lines are cut again at wide gaps."""
-        phrases = []
-        for left, top, right, bottom in self._ocr.detect(rgb):
-            marks = glyphs.ink(gray[top:bottom, left:right])
-            bands = glyphs.runs(marks.any(axis=1))
-            if not bands:
-                continue
-            first, last = max(bands, key=lambda band: marks[band[0] : band[1]].sum())
-            columns = marks[first:last].any(axis=0)
-            height = np.clip(last - first, 0.58 * (bottom - top), 0.72 * (bottom - top))
-            gap = max(0.68 * float(height), 6)
-            for start, end in glyphs.runs(columns, gap):
-                if end - start > 2:
-                    phrases.append((max(left + start - 3, 0), top, min(left + end + 3, gray.shape[1]), bottom))
-        return phrases
-
-    def _read(self, rgb: Image, box: Box, confidence: float = 0.7) -> str | None:
-        line = self._ocr.recognize(rgb, [box])[0]
-        if line.confidence < confidence or BULLETS.search(line.text):
-            return None
-        if not ELLIPSIS.fullmatch(line.text) and glyphs.is_masked(images.gray_of(images.crop(rgb, box))):
-            return None
-        return tidy(line.text) or None
+class Target(NamedTuple):
+    name: Name | None = None
+    # The field or the toggle that a click here works.
+    control: Element | None = None
 
 
-def tidy(text: str) -> str:
-    """Drop the stray characters that OCR makes of the icons, arrows and check boxes beside a label."""
-    if re.search(r"[A-Za-z]{3}", text):
-        text = re.sub(r"^[\u2e80-\u9fff](?![\u2e80-\u9fff])|(?<![\u2e80-\u9fff])[\u2e80-\u9fff]$", "", text)
-    text = re.sub(r"^[^\w(\[/#$€£\"'.@-]+|^\W\s+|[^\w)\]%.…?!\"'+]+$|\s+[\W]$", "", text.strip()).strip()
-    return text if re.search(r"\w", text) else ""
+def target_at(screen: Screen, keyframe: Keyframe, icons: Icons, x: int, y: int, *, over_text: bool = False) -> Target:
+    """`over_text` is for an I-beam pointer: the point is in a field or a document, and not on an icon."""
+    lines, elements = _without_icons(keyframe.lines), screen.elements
+    line = line_at(lines, x, y)
+    control = _smallest(e for e in elements if e.role in INPUTS and _is_on(e, x, y))
+    if control and control.role in TOGGLES and not (line and len(line.text) > 1):
+        # What stands right beside it is surer than the model's link.
+        caption = _caption(control.box, lines) or (None if control.label else _row_label(lines, x, y))
+        return Target(name_of(caption.text if caption else control.label), control)
+    if control and not (line and _role_of(line, elements)) and (name := _caption_of(control, lines)):
+        return Target(name, control)
+    if line and len(line.text) > 1:
+        return Target(name_of(_text_at(keyframe.picture.gray, line, x, over_text)), _toggle_of(line, elements))
+    if button := _smallest(e for e in elements if e.role == Role.BUTTON and e.box and _gap(e.box, x, y) == 0):
+        return Target(name_of(button.label))
+    if not over_text and (shape := _shape_at(keyframe.picture.gray, lines, x, y)):
+        icon = icons.name([images.crop(keyframe.picture.rgb, rects.widened(shape, _ICON_MARGIN, _ICON_MARGIN))])[0]
+        caption = _caption(shape, lines)
+        role = _role_of(caption, elements) if caption else None
+        # An icon that is known stands for itself, unless it is a part of a control that has a label.
+        if caption and role != Role.HEADING and not (icon and role == Role.TEXT and caption.box[1] < shape[3]):
+            return Target(name_of(caption.text), _toggle_of(caption, elements))
+        return Target(Name(icon, is_icon=True) if icon else name_of(line.text) if line else None)
+    label = line or _row_label(lines, x, y, elements)
+    if label is None or len(label.text) > (_LONGEST_LABEL if over_text else _LONGEST_CAPTION):
+        return Target()
+    return Target(name_of(label.text), _toggle_of(label, elements))
 
 
-def _patch(rgb: Image, x: int, y: int, reach: tuple[int, int] = REACH) -> tuple[Image, int, int]:
-    """The point's surroundings, and the point within them. A small recording is enlarged, as its text is tiny."""
-    zoom = 2 if max(rgb.shape) <= 640 else 1
-    across, down = reach[0], reach[1] / zoom**0.5
-    left, top, right, bottom = images.clipped((x - across, y - down * 0.45, x + across * 0.75, y + down), rgb)
-    patch = cv2.resize(rgb[top:bottom, left:right], None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
-    return np.asarray(patch, np.uint8), (x - left) * zoom, (y - top) * zoom
+def field_at(screen: Screen, lines: Sequence[Line], typed: Box) -> Name | None:
+    """The name of the field that a line is typed into: its caption or hint, or else a label with a colon before it."""
+    x, y = typed[0] + 2, (typed[1] + typed[3]) // 2
+    fields = (e for e in screen.elements if e.role in (Role.FIELD, Role.SELECT) and _is_on(e, x, y))
+    if (field := _smallest(fields)) and (name := _caption_of(field, lines)):
+        return name
+    label = _row_label([line for line in lines if line.box[2] < x], x, y)
+    return name_of(label.text) if label and label.text.endswith((":", "：")) else None
 
 
-def _gap(box: Box, x: float, y: float) -> float:
-    return float(np.hypot(max(box[0] - x, x - box[2], 0), max(box[1] - y, y - box[3], 0)))
+def line_at(lines: Sequence[Line], x: int, y: int) -> Line | None:
+    near = (line for line in lines if _gap(line.box, x, y) <= _ON_LINE and name_of(line.text))
+    return min(near, key=lambda line: 4 * _gap(line.box, x, y) + abs(rects.center(line.box)[1] - y), default=None)
 
 
-def _is_wide(box: Box) -> bool:
-    return box[2] - box[0] > 1.35 * (box[3] - box[1])
-
-
-def _word_at(text: str, share: float) -> str:
-    position = share * len(text)
-    words = list(re.finditer(r"\w+", text))
+def word_at(line: Line, x: int) -> str:
+    share = (x - line.box[0]) / (line.box[2] - line.box[0])
+    position = share * len(line.text)
+    words = re.finditer(r"\w+", line.text)
     return min(words, key=lambda word: max(word.start() - position, position - word.end()))[0]
 
 
-def _without_rules(edges: Any) -> Any:
-    marks = edges.view(np.uint8)
-    for long_line in ((1, 57), (45, 1)):
-        marks = cv2.morphologyEx(marks, cv2.MORPH_TOPHAT, np.ones(long_line, np.uint8))
-    return marks
+def _without_icons(lines: list[Line]) -> list[Line]:
+    """OCR reads a row of icons as a few ideographs. They are words only on a screen that has more of them."""
+    is_unspaced_script = any(len(line.text) > _MOST_ICONS and is_unspaced(line.text[1:-1]) for line in lines)
+    return lines if is_unspaced_script else [line for line in lines if not _ICONS.fullmatch(line.text)]
 
 
-def _glyph_at(gray: Image, x: int, y: int) -> Box | None:
-    """An icon, a check box or the like: a small, squarish patch of edges at the point."""
-    marks = _without_rules(glyphs.edges(gray, 36))
-    stats = cv2.connectedComponentsWithStats(cv2.morphologyEx(marks, cv2.MORPH_CLOSE, np.ones((4, 4), np.uint8)))[2]
-    boxes = [
-        (left, top, left + width, top + height)
-        for left, top, width, height, area in stats[1:].tolist()
-        if area > 20 and 7 <= max(width, height) <= 72 and width < 1.9 * height + 4 and height < 5 * width
+def _text_at(gray: Image, line: Line, x: int, over_text: bool) -> str:
+    """OCR gives neighbors on one row as one line: tabs, a trail of links, or a check box amid text."""
+    text, centers, (left, top, _, bottom) = line.text, line.centers, line.box
+    if over_text and (len(text) > _LONGEST_LABEL or _CODE.search(text)):
+        return word_at(line, x)
+    if len(centers) != len(text):
+        return text
+    inked = glyphs.runs(glyphs.ink(images.crop(gray, line.box)).any(axis=0), _PARTING * (bottom - top))
+    blanks = [left + end for _, end in inked[:-1]]
+    words = [word.span() for word in re.finditer(r"\S+", text) if word[0] not in _SEPARATORS]
+    start, end = words[0]
+    for following, last in words[1:]:
+        before, after = centers[end - 1], centers[following]
+        is_apart = after - before > _WIDE_PARTING * (bottom - top)
+        is_apart |= text[following].isupper() and any(before < blank < after for blank in blanks)
+        if is_apart or text[end:following].strip():
+            # A point in the gap is on the icon or the check box of what follows.
+            if x <= before + (bottom - top) / 3:
+                break
+            start = following
+        end = last
+    return text[start:end]
+
+
+def _caption_of(field: Element, lines: Sequence[Line]) -> Name | None:
+    """A field with no caption of its own may have been given whatever stands under it."""
+    assert field.box
+    x, y = rects.center(field.box)
+    bearers = (line for line in lines if line.text == field.label)
+    caption = min(bearers, key=lambda line: _gap(line.box, x, y), default=None)
+    if caption and caption.box[1] > field.box[3] - 2:
+        return None
+    return name_of(field.label)
+
+
+def name_of(text: str) -> Name | None:
+    text = _STRAYS.sub("", LEADING_ICON.sub("", text.strip())).strip()
+    text = re.sub(r"\.{2,}$", "...", text)
+    return Name(text) if re.search(r"\w", text) and not BULLETS.search(text) else None
+
+
+def _is_on(element: Element, x: int, y: int) -> bool:
+    return element.box is not None and _gap(element.box, x, y) <= _ON_CONTROL
+
+
+def _smallest(elements: Iterable[Element]) -> Element | None:
+    return min(elements, key=lambda element: rects.area(element.box or (0, 0, 0, 0)), default=None)
+
+
+def _role_of(line: Line, elements: Sequence[Element]) -> Role | None:
+    """None unless it is an element of its own: not the value, the hint or the caption of an input."""
+    own = (e for e in elements if e.role not in INPUTS and e.drawn and e.box and rects.inside(line.box, e.box) > 0.9)
+    return next((element.role for element in own), None)
+
+
+def _shape_at(gray: Image, lines: Sequence[Line], x: int, y: int) -> Rect | None:
+    """Any small shape, since the element model passes over a third of the icons."""
+    around = left, top, _, _ = images.clipped(rects.widened((x, y, x, y), _SHAPE_REACH, _SHAPE_REACH), gray)
+    words = [
+        line._replace(box=rects.rounded(rects.moved(rects.clip(line.box, around), -left, -top)))
+        for line in lines
+        if len(line.text) > 1 and rects.inside(line.box, around) > 0
     ]
-    # The smaller of two nested ones is the icon; the larger is its button.
-    near = [box for box in boxes if _gap(box, x, y) <= 9]
-    inner = [
-        a
-        for a in near
-        if not any(
-            b != a and _holds(a, b) and b[2] - b[0] > 0.35 * (a[2] - a[0]) + 2 and _is_frame(marks, a) for b in near
-        )
-    ]
-    return min(inner, key=lambda box: _gap(box, x, y) - (box[2] - box[0]) / 100, default=None)
+    shapes = (rects.moved(box, left, top) for box in marks.find(images.crop(gray, around), words).shapes)
+    near = (box for box in shapes if _gap(box, x, y) <= _ON_CONTROL)
+    return min(near, key=lambda box: (_gap(box, x, y), -rects.area(box)), default=None)
 
 
-def _holds(outer: Box, inner: Box) -> bool:
-    return outer[0] <= inner[0] and outer[1] <= inner[1] and outer[2] >= inner[2] and outer[3] >= inner[3]
+def _toggle_of(caption: Line, elements: Sequence[Element]) -> Element | None:
+    toggles = (e for e in elements if e.role in TOGGLES and e.label == caption.text)
+    x, y = rects.center(caption.box)
+    return min(toggles, key=lambda toggle: _gap(toggle.box or caption.box, x, y), default=None)
 
 
-def _is_frame(marks: Image, box: Box) -> bool:
-    left, top, right, _ = box
-    return right - left > 21 and bool(marks[top : top + 2, left:right].any(axis=0).mean() > 0.7)
+def _caption(mark: Rect | None, lines: Sequence[Line]) -> Line | None:
+    """The line just right of an icon or a check box, or centered under it."""
+    assert mark
+    x, y = rects.center(mark)
+    found = []
+    for line in (line for line in lines if len(line.text) > 1):
+        left, top, _, bottom = line.box
+        height = bottom - top
+        if top <= y <= bottom and x < left <= mark[2] + _BESIDE * height:
+            found.append((left - mark[2], line))
+        elif y < top <= mark[3] + _BELOW * height and abs(rects.center(line.box)[0] - x) < height / 2:
+            found.append((top - mark[3], line))
+    return min(found, key=lambda pair: pair[0])[1] if found else None
 
 
-def _captions(glyph: Box, phrases: list[Box]) -> list[Box]:
-    """Text just right of an icon or a check box, then text centred under it."""
-    left, top, right, bottom = glyph
-    middle, center = (top + bottom) / 2, (left + right) / 2
-    wide = [box for box in phrases if _is_wide(box)]
-    beside = [
-        box
-        for box in wide
-        if box[1] <= middle <= box[3] and left - 12 <= box[0] <= right + max(18, 1.1 * (right - left))
-    ]
-    below = [box for box in wide if -6 <= box[1] - bottom <= 16 and abs((box[0] + box[2]) / 2 - center) < 9]
-    return beside + below if right - left < 34 else below + beside
+def _row_label(lines: Sequence[Line], x: int, y: int, elements: Sequence[Element] = ()) -> Line | None:
+    """For a blank part of a menu's item, a list's row or a wide button."""
+    found = []
+    for line in (line for line in lines if len(line.text) > 1 and not _SHORTCUT.fullmatch(line.text)):
+        left, top, right, bottom = line.box
+        height = bottom - top
+        along = max((x - right) / _ROW_LEFT, (left - x) / _ROW_RIGHT, 0) / height
+        across = max(top - y, y - bottom, 0) / _ROW_ACROSS / height
+        if along <= 1 and across <= 1:
+            # A button's label is in its middle, where a row's is at its start.
+            if _role_of(line, elements) in (Role.BUTTON, Role.TAB):
+                along = max(x - right, left - x, 0) / _ROW_RIGHT / height
+            found.append((along + across, line))
+    return min(found, key=lambda pair: pair[0])[1] if found else None
 
 
-def _row_labels(gray: Image, x: int, y: int, phrases: list[Box], most_borders: int = 1) -> list[Box]:
-    """For a blank part of a row, a button or a field: the nearest text with nothing in between."""
-    marks = glyphs.edges(gray, 20)
-    ranked = []
-    for box in phrases:
-        left, top, right, bottom = box
-        off_row = max(top - y, y - bottom, 0)
-        if off_row > 0.6 * (bottom - top) or not (_is_wide(box) or _gap(box, x, y) < 60):
-            continue
-        between = marks[top + 2 : bottom - 2, min(right, x) : max(left, x)]
-        borders = len(glyphs.runs(between.mean(axis=0) > 0.85, 4)) if between.size else 0
-        distance = max(left - x, x - right, 0)
-        if left > x and distance > (24 if borders else 90):
-            continue
-        if borders > most_borders or (borders and distance > 190):
-            continue
-        ranked.append((distance * (2.5 if left > x else 1) / 12 + 6 * borders + off_row * 2.5, box))
-    return [box for _, box in sorted(ranked)[:2]]
+def _gap(box: Rect, x: float, y: float) -> float:
+    return max(box[0] - x, x - box[2], box[1] - y, y - box[3], 0)

@@ -10,11 +10,11 @@ import numpy as np
 from screentell.inference.networks.ocr import Ocr
 from screentell.inference.networks.pointer import Detection
 from screentell.recordings.captions import glyphs
-from screentell.recordings.captions.targets import BULLETS
 from screentell.vision import images
 from screentell.vision.images import Image
 from screentell.vision.rects import Box
 
+BULLETS = re.compile(r"[•●∙⬤*·]{2}")
 MOST_PATCHES = 40  # per sample
 LONGEST_LEAD = 24  # in heights of the line
 
