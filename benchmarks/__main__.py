@@ -13,7 +13,7 @@ import grpc
 
 from benchmarks import callers, ocr, service, tables
 from benchmarks.callers import Caller, Release, Service, milliseconds
-from benchmarks.cases import INDEX, SUMMARY, Case, Files, Inputs, contents
+from benchmarks.cases import INDEX, SUMMARY, Case, Inputs, contents
 from benchmarks.inputs import EXAMPLES
 from screentell.client import Client
 from screentell.inference.runtime import allowed_cores
@@ -55,11 +55,18 @@ def features(ways: Callers, cases: Sequence[Case]) -> None:
         tables.row(case.feature, case.input, *map(" ".join, cells.values()))
 
 
-def successive(ways: Callers, sequences: Mapping[str, list[Files]]) -> None:
+def successive(ways: Callers, inputs: Inputs) -> None:
+    sequences = {
+        "steps of one task, as screenshots": inputs.one_task(steady=True),
+        "steps of that task, as frames of a video": inputs.one_task(steady=False),
+        "different screens of one app": inputs.one_app(),
+    }
     libraries = {release.name: call for (way, release), call in ways.items() if way == LIBRARY}
     tables.heading("Successive screens", "Mean of each screen after the first", *libraries, "Times faster")
     for name, screens in sequences.items():
-        times = [[milliseconds(call, "next screen", files) for call in libraries.values()] for files in screens]
+        turns = ["first screen", *["next screen"] * (len(screens) - 1)]
+        calls = zip(turns, screens, strict=True)
+        times = [[milliseconds(call, *step) for call in libraries.values()] for step in calls]
         now, before = (statistics.mean(column) for column in zip(*times[1:], strict=True))
         tables.row(f"{len(screens)} {name}", tables.duration(now), tables.duration(before), f"{before / now:.1f}")
 
@@ -91,9 +98,7 @@ def main() -> None:
             if "features" in arguments.parts:
                 features(ways, [case for case in inputs.cases() if any(part in case.input for part in arguments.cases)])
             if "successive" in arguments.parts:
-                successive(
-                    ways, {"steps of one task": inputs.one_task(), "different screens of one app": inputs.one_app()}
-                )
+                successive(ways, inputs)
             if "load" in arguments.parts:
                 phones = [contents(files) for files in inputs.phones(2 * arguments.count)]
                 screens = service.without_ocr(services[releases[0]], phones)

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import av
+import cv2
+import numpy as np
 from PIL import Image
 
 from benchmarks.inputs import EXAMPLES
@@ -19,6 +21,7 @@ SUMMARY, ALL_ELEMENTS, CHANGES, INDEX, NARRATION = "summary", "all elements", "c
 _DESKTOP = (1280, 800)
 _LARGE_TREE_ROWS = 2500
 _SECONDS_BETWEEN_SCREENS = 1.5
+_VIDEO_NOISE = 48
 
 
 @dataclass(frozen=True)
@@ -87,14 +90,23 @@ class Inputs:
         screens = max((found for found in self._apps.values() if found[0]["platform"] == "android"), key=len)
         return [self._phone(row) for row in screens[: 2 * self._count]]
 
-    def one_task(self) -> list[Files]:
-        """What an agent would see after each step of the example recording."""
+    def one_task(self, *, steady: bool) -> list[Files]:
+        """The example recording, a frame for each step.
+
+        Video compression changes still text a little, and a screenshot does not. With `steady`, a frame keeps the last
+        one's pixels wherever nothing nearby has changed by more than that.
+        """
         paths: list[Path] = []
+        last = None
         with av.open(EXAMPLES / "recording.mp4") as recording:
             for frame in recording.decode(video=0):
                 if frame.time >= len(paths) * _SECONDS_BETWEEN_SCREENS and len(paths) < 2 * self._count:
-                    paths.append(self._folder / f"step-{len(paths)}.png")
-                    frame.to_image().save(paths[-1])
+                    rgb = frame.to_ndarray(format="rgb24")
+                    if steady and last is not None:
+                        change = cv2.dilate(cv2.absdiff(rgb, last).max(2), np.ones((17, 17), np.uint8))
+                        rgb = np.where(change[..., None] > _VIDEO_NOISE, rgb, last)
+                    paths.append(self._folder / f"{'steady' if steady else 'frame'}-{len(paths)}.png")
+                    Image.fromarray(last := rgb).save(paths[-1])
         return [{"screenshot": str(path)} for path in paths]
 
     def _phone(self, row: Row) -> Files:

@@ -23,15 +23,17 @@ def main() -> None:
     summarizer, narrator = Summarizer(runtime), Narrator(runtime)
     summarizer.warm_up()
     narrator.warm_up()
-    # The first release remembers no lines.
-    remembering = {"recent": screentell.RecentLines()} if "RecentLines" in screentell.__all__ else {}
+    remembering = {}
     print(screentell.__file__, flush=True)
     for feature, files in map(json.loads, sys.stdin):
         given = {name: Path(path).read_bytes() for name, path in files.items() if name not in ("folder", "video")}
         match feature:
             case "summary":
                 summarizer.summarize(ScreenRequest(**given))
-            case "next screen":
+            case "first screen" | "next screen":
+                # The first release remembers no lines.
+                if feature == "first screen" and "RecentLines" in screentell.__all__:
+                    remembering = {"recent": screentell.RecentLines()}
                 summarizer.summarize(ScreenRequest(**given), **remembering)
             case "all elements":
                 summarizer.summarize(ScreenRequest(**given, elements="all"))
