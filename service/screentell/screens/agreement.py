@@ -1,5 +1,6 @@
 """Whether a tree tells what its screenshot shows, decided by reading a few words instead of all of them."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from enum import Enum
@@ -146,13 +147,15 @@ class _Check:
         return occurs(text, self._said if len(here) >= LONGEST_READ else letters(here))
 
     def _line_in(self, box: Rect, *, drawn: bool) -> Box | None:
-        """The widest run of words that lies mostly in the box's rows."""
+        """The box's part of the widest run of words that lies mostly in its rows."""
         marks = self._marks
         sizes = marks[:, 2:] - marks[:, :2]
         overlaps = np.clip(np.minimum(marks[:, 2:], box[2:]) - np.maximum(marks[:, :2], box[:2]), 0, None)
         widths = overlaps[:, 0] * (overlaps[:, 1] > 0.5 * sizes[:, 1]) * (sizes[:, 0] > 1.5 * sizes[:, 1])
         if widths.any():
-            return self._strokes.marks[int(widths.argmax())]
+            left, top, right, bottom = self._strokes.marks[int(widths.argmax())]
+            # A run goes on through the neighbors of a link in a sentence, a breadcrumb or a bar.
+            return max(left, int(box[0])), top, min(right, math.ceil(box[2])), bottom
         # Words on a photo or against a border make no run of their own.
         width, height = rects.size(box)
         return rects.rounded(box) if drawn and width > 1.5 * height and height <= _TALLEST_LINE else None
