@@ -1,4 +1,7 @@
+import io
+
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from tests.screens import samples
 from tests.screens.samples import SETTINGS, SIGN_IN, draw, uiautomator
@@ -42,3 +45,14 @@ def test_a_dialog_that_has_closed_is_caught(read):
 def test_what_is_typed_does_not_count_against_a_tree_without_boxes(read):
     value = "pumpkin seeds"
     assert codes(read(samples.playwright_aria(SIGN_IN, value), draw(SIGN_IN, value))) == []
+
+
+def test_links_that_run_together_are_each_read_in_their_own_box(read):
+    picture, font = Image.new("RGB", (900, 400), "white"), ImageFont.load_default(20)
+    tree, left = "- generic [box=0,0,900,400]:\n", 20
+    for name in ("Library", "Catalogue", "Novels", "Romance", "Persuasion"):
+        ImageDraw.Draw(picture).text((left, 40), f"{name} /", "black", font)
+        tree += f'  - link "{name}" [box={left},40,{round(font.getlength(name))},24]\n'
+        left += round(font.getlength(f"{name} / "))
+    picture.save(file := io.BytesIO(), "PNG")
+    assert codes(read(tree, file.getvalue(), ocr=False)) == []

@@ -39,6 +39,8 @@ _ENOUGH_CLAIMS, _ENOUGH_LINES, _ENOUGH_UNPLACED = 4, 2, 6
 # The share of its samples that may fail before a tree is refused.
 _STALE_SHARE, _STALE_SHARE_UNPLACED = 0.34, 0.25
 _DECISIVE_FAILURES = 5
+# In a picture full of other words, one failure outweighs this many claims that hold: bars stay from page to page.
+_HELD_PER_FAILURE = 4
 
 
 class Verdict(Enum):
@@ -105,7 +107,7 @@ class _Check:
         # With too few claims to tell by, the picture's other words decide.
         is_strange = missing > 2 * found and missing + 2 * failed >= 3
         is_baseless = not held and not found and failed >= _STALE_SHARE * len(claims)
-        if not self._elements or (claims and (is_baseless or (is_strange and held <= 2 * failed))):
+        if not self._elements or (claims and (is_baseless or (is_strange and held <= _HELD_PER_FAILURE * failed))):
             return Verdict.STALE
         return Verdict.INCOMPLETE if missing >= 2 else Verdict.AGREES
 

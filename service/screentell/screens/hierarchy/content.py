@@ -1,5 +1,6 @@
 """Which nodes say something of their own, and in what order a person reads them."""
 
+import re
 from collections import defaultdict
 
 from screentell.screens.hierarchy.scene import Scene
@@ -13,6 +14,9 @@ _NAMED_BY_CONTENT = TOGGLES | {Role.BUTTON, Role.LINK, Role.TAB, Role.MENU_ITEM,
 _SMALL_SUBTREE = 24
 _MOST_KEYS = 300
 _MOST_LABEL_PARTS = 3
+_LONGEST_CAPTION = 32
+# What some toggles give in place of a name.
+_ONLY_STATE = re.compile(r"(?:(?:checkbox|radio|switch|toggle)[-_ ]?)?(?:on|off)", re.IGNORECASE)
 
 
 def name_controls(scene: Scene) -> None:
@@ -23,6 +27,12 @@ def name_controls(scene: Scene) -> None:
         return [nodes[i].label for i in within if nodes[i].drawn and nodes[i].label and scene.shown(i)]
 
     for index, node in enumerate(nodes):
+        if node.role == Role.FIELD and scene.tree.phone and (node.named_by_id or not node.label):
+            node.label = _caption(scene, index) or node.label
+        # A radio button may really be called "Off".
+        is_switch = node.role in TOGGLES and (node.role != Role.RADIO or len(node.label) > len("off"))
+        if is_switch and scene.tree.phone and _ONLY_STATE.fullmatch(node.label):
+            node.label, node.drawn = "", False
         if node.label or node.role not in _NAMED_BY_CONTENT or len(inner := scene.below(index)) > _SMALL_SUBTREE:
             continue
         parts = list(dict.fromkeys(texts(inner)))
@@ -35,6 +45,21 @@ def name_controls(scene: Scene) -> None:
             if len(parts := texts(scene.below(row))) > _MOST_LABEL_PARTS:
                 break
             node.label, row = next(iter(parts), ""), nodes[row].parent
+
+
+def _caption(scene: Scene, index: int) -> str:
+    """The one text that shares a row or a small group with a field, and lies before it."""
+    nodes, row, field = scene.nodes, scene.nodes[index].parent, scene.boxes[index]
+    while field and row >= 0 and len(scene.below(row)) <= _SMALL_SUBTREE:
+        others = [i for i in scene.below(row) if i != index and scene.shown(i)]
+        others = [i for i in others if nodes[i].drawn or nodes[i].role in INPUTS]
+        if others:
+            text, box = nodes[others[0]], scene.boxes[others[0]]
+            is_before = box and box[0] < field[2] and field[1] - rects.size(field)[1] < box[3] <= field[3]
+            is_caption = text.role == Role.TEXT and not text.clickable and len(text.label) <= _LONGEST_CAPTION
+            return text.label if len(others) == 1 and others[0] < index and is_before and is_caption else ""
+        row = nodes[row].parent
+    return ""
 
 
 def speakers(scene: Scene, members: range) -> list[int]:

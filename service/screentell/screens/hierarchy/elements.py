@@ -6,6 +6,7 @@ from screentell.privacy.screens import LONGEST_READ
 from screentell.schema.summary import State
 from screentell.schema.text import one_line
 from screentell.screens.hierarchy.scene import Scene
+from screentell.screens.hierarchy.sentences import Part, joined
 from screentell.screens.hierarchy.tree import Node
 from screentell.screens.screen import CONTROLS, INPUTS, Element, Role
 from screentell.vision import rects
@@ -21,10 +22,20 @@ _LONGEST_REF = 200
 _NEAR = 3
 
 
-def elements(scene: Scene, indices: list[int], *, in_layer: bool) -> list[Element]:
+def elements(scene: Scene, indices: list[int], *, in_layer: bool) -> list[Part]:
+    found: list[Part] = []
+    for index, element in joined(scene, _each(scene, indices, in_layer)):
+        _append(found, index, element)
+        if error := one_line(scene.nodes[index].error[:LONGEST_READ]):
+            alert = Element(Role.ALERT, error, element.box, aside=element.aside, position=element.position)
+            found.append((index, alert))
+    return found
+
+
+def _each(scene: Scene, indices: list[int], in_layer: bool) -> list[Part]:
     nodes, count = scene.nodes, len(scene.nodes)
     in_alert = _in_alert(scene, indices)
-    found: list[Element] = []
+    found: list[Part] = []
     for index in indices[:MOST_ELEMENTS]:
         node, lineage = nodes[index], _lineage(nodes, index)
         label = one_line(node.label[:LONGEST_READ])
@@ -46,10 +57,7 @@ def elements(scene: Scene, indices: list[int], *, in_layer: bool) -> list[Elemen
             aside=scene.aside[index] and not in_layer,
             position=(index / count, (scene.ends[index] - 1 - node.depth) / count, node.depth),
         )
-        _append(found, element)
-        if node.error:
-            error = one_line(node.error[:LONGEST_READ])
-            found.append(Element(Role.ALERT, error, element.box, aside=element.aside, position=element.position))
+        found.append((index, element))
     return found
 
 
@@ -85,9 +93,9 @@ def _role(lineage: list[Node], label: str, phone: bool) -> Role:
     return Role.HEADING if in_bar and node.drawn and not any(above.clickable for above in lineage[:2]) else Role.TEXT
 
 
-def _append(found: list[Element], element: Element) -> None:
+def _append(found: list[Part], index: int, element: Element) -> None:
     """A control and its caption under the same name are one element, and so is a text said twice in one place."""
-    last = found[-1] if found else None
+    last = found[-1][1] if found else None
     # The groups of a card number may well be alike.
     if (
         not last
@@ -95,11 +103,11 @@ def _append(found: list[Element], element: Element) -> None:
         or last.label != element.label
         or (element.label.isdigit() and last.role == element.role)
     ):
-        found.append(element)
+        found.append((index, element))
     elif last.role == Role.TEXT and element.role in INPUTS:
-        found[-1] = element
+        found[-1] = index, element
     elif element.role != Role.TEXT or (last.role not in INPUTS and _apart(last, element)):
-        found.append(element)
+        found.append((index, element))
 
 
 def _apart(one: Element, other: Element) -> bool:

@@ -30,7 +30,7 @@ def seal(scene: Scene) -> list[str]:
         if node.role == Role.FIELD:
             sealed_to = scene.ends[index]
             hints = (inner.label for inner in nodes[index + 1 : sealed_to] if not inner.drawn or node.value)
-            node.label = node.label or next((hint for hint in hints if hint and is_form_wording(hint)), "")
+            node.label = node.label or next(filter(_is_hint, hints), "")
         parent = node.parent
         while parent >= 0 and parent not in cleared:
             cleared.add(parent)
@@ -38,3 +38,8 @@ def seal(scene: Scene) -> list[str]:
                 nodes[parent].label = ""
             parent = nodes[parent].parent
     return values
+
+
+def _is_hint(text: str) -> bool:
+    # A password's dots have no words at all.
+    return any(map(str.isalpha, text)) and is_form_wording(text)

@@ -39,6 +39,11 @@ class Node:
     hidden: bool = False
     # What lies outside its box is scrolled out of sight.
     scrolls: bool = False
+    # On a web page: it flows in a line with its siblings; and it is marked up, as strong text or code is.
+    inline: bool = False
+    stressed: bool = False
+    # Its label is only the words of its id.
+    named_by_id: bool = False
     parent: int = -1
     depth: int = 0
 
@@ -107,6 +112,14 @@ def nest(entries: Iterable[tuple[int, Node]], options: Options) -> list[Node]:
         nodes.append(node)
         check_size(len(nodes), len(stack), options)
     return nodes
+
+
+def subtree_end(nodes: list[Node], index: int) -> int:
+    """The index after a node's last descendant."""
+    end = index + 1
+    while end < len(nodes) and nodes[end].depth > nodes[index].depth:
+        end += 1
+    return end
 
 
 def check_size(nodes: int, depth: int, options: Options) -> None:

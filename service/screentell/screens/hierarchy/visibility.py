@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from screentell.screens.hierarchy import content, fields, layers
+from screentell.screens.hierarchy import content, fields, layers, tappable
 from screentell.screens.hierarchy.elements import elements
 from screentell.screens.hierarchy.scene import Scene
 from screentell.screens.hierarchy.tree import Tree
@@ -44,10 +44,13 @@ def visible(tree: Tree) -> Visible:
         layer = nodes[top].role
     members = range(len(nodes)) if top is None else range(top, scene.ends[top])
     indices = content.in_reading_order(scene, scene.uncovered(content.speakers(scene, members)))
-    found = elements(scene, indices, in_layer=bool(layer))
+    parts = elements(scene, indices, in_layer=bool(layer))
+    found = [element for _, element in parts]
     only_text = all(element.role in (Role.TEXT, Role.IMAGE) for element in found)
     if layer and top is None and only_text and any(node.role == Role.LIST for node in nodes):
         layer = Role.MENU
+    if tree.phone:
+        tappable.give_roles(scene, parts, values, in_menu=layer == Role.MENU)
 
     named = [] if top is None else [nodes[top]]
     if not layer:

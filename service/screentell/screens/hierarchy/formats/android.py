@@ -120,7 +120,8 @@ def view(item: dict[str, Any]) -> Node:
         hint = shown if flag(item.get("showing-hint")) else hint
         node.role, node.value = Role.FIELD, "" if shown == hint else shown
         node.error = text(item.get("error"))
-        node.label = text(hint, spoken, "Password" if flag(item.get("password")) else "", " ".join(words))
+        given = text(hint, spoken, "Password" if flag(item.get("password")) else "")
+        node.label, node.named_by_id = given or " ".join(words), not given
     else:
         node.label, node.drawn = text(shown, spoken), bool(shown)
         node.role = Role.HEADING if flag(item.get("heading")) else _IDS.get(name, role)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import yaml
@@ -9,7 +10,19 @@ import yaml
 from screentell.schema.options import Options
 from screentell.schema.summary import State
 from screentell.screens.hierarchy.formats import web
-from screentell.screens.hierarchy.tree import Node, Tree, check_size, extent, frame, grow, mapping, text, unquoted
+from screentell.screens.hierarchy.tree import (
+    Node,
+    Tree,
+    check_size,
+    extent,
+    frame,
+    grow,
+    mapping,
+    nest,
+    subtree_end,
+    text,
+    unquoted,
+)
 from screentell.screens.screen import Role
 from screentell.vision.rects import Rect
 
@@ -31,6 +44,7 @@ def read(snapshot: str, options: Options) -> Tree:
         _fill(tree.nodes, yaml.parse(_NOT_YAML.sub(" ", snapshot).expandtabs(2), yaml.CBaseLoader), options)
     except yaml.YAMLError:
         tree.repaired = True
+    tree.nodes = nest(_with_notes(tree.nodes), options)
     web.place(tree.nodes)
     return tree
 
@@ -53,6 +67,7 @@ def read_json(roots: list[dict[str, Any]], options: Options) -> Tree:
     nodes = grow(roots, convert, children, options)
     for node, content in zip(nodes, contents, strict=True):
         _set_text(node, content)
+    nodes = nest(_with_notes(nodes), options)
     web.place(nodes)
     return Tree(FORMAT, nodes, web=True)
 
@@ -81,6 +96,26 @@ def _fill(nodes: list[Node], events: Iterator[yaml.Event], options: Options) -> 
             nodes.append(node)
             check_size(len(nodes), node.depth + 1, options)
             awaiting = len(nodes) - 1 if in_mapping else None
+
+
+def _with_notes(nodes: list[Node]) -> Iterator[tuple[int, Node]]:
+    """Each node with its depth, and after a cell's field the text that only the cell's name has.
+
+    Playwright leaves out a child that says the same as its parent's name. A field's value is part of that name, so
+    this happens only while the field is empty, and only then is the name safe to tell.
+    """
+    notes: dict[int, Node] = {}
+    for index, node in enumerate(nodes):
+        yield node.depth, node
+        cell = nodes[node.parent] if node.parent >= 0 else node
+        if node.role == Role.FIELD and cell.role == Role.LIST_ITEM and node.parent == index - 1 and not node.value:
+            end = subtree_end(nodes, index)
+            is_alone = end == len(nodes) or nodes[end].depth <= cell.depth
+            is_empty = all(inner.hidden for inner in nodes[index + 1 : end])
+            if is_alone and is_empty and cell.label not in ("", node.label, node.hint):
+                notes[end - 1] = replace(web.node("text", cell.label, "", {}), depth=node.depth)
+        if note := notes.get(index):
+            yield note.depth, note
 
 
 def _node(key: str) -> Node:
@@ -124,10 +159,15 @@ def _set_text(node: Node, content: str) -> None:
     if node.role in (Role.FIELD, Role.SELECT):
         node.value = content
         node.states |= {State.FILLED} if content and node.role == Role.FIELD else set()
-    elif content and (not node.label or node.role == Role.ALERT):
+    elif content and (not node.label or node.role == Role.ALERT or _is_tooltip(node, content)):
         node.label, node.drawn = web.spoken(content), True
     else:
         node.hint = node.hint or content
+
+
+def _is_tooltip(node: Node, content: str) -> bool:
+    """A plain element's name comes from its title, while its content is what is on the screen."""
+    return node.role == Role.GROUP and not node.clickable and sum(map(str.isalpha, content)) > 1
 
 
 def _literal(pattern: str) -> str:

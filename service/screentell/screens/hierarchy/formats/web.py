@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from screentell.schema.summary import State
+from screentell.screens.hierarchy.formats import editors
 from screentell.screens.hierarchy.formats.roles import FURNITURE, plain, role_of
 from screentell.screens.hierarchy.tree import Node, denied, flag, stated, states, text
 from screentell.screens.screen import TOGGLES, Role
@@ -13,6 +14,7 @@ from screentell.vision.rects import Rect
 
 # On the web an alert is a line of text, not a window. A document is a part of a page, with no frame of its own.
 _ROLES = {"alert": Role.ALERT, "document": Role.GROUP, "iframe": Role.DOCUMENT}
+_STRESSED = frozenset({"strong", "emphasis", "code", "time", "mark", "insertion", "deletion"})
 _ICON_FONT = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
 # Whatever a page's language, its ids are nearly always English.
 _SKIP_TARGET = re.compile(r"#(?![/!])[\w-]{0,30}(?:content|main|skip)", re.IGNORECASE)
@@ -33,6 +35,8 @@ def node(kind: str, name: str, value: str, properties: Mapping[str, object]) -> 
     made = Node(role, spoken(name), value=value if role in (Role.FIELD, Role.SELECT) else "")
     made.drawn = role in (Role.TEXT, Role.HEADING, Role.LINK, Role.LIST_ITEM)
     made.active = flag(properties.get("focused")) and role != Role.DOCUMENT
+    made.stressed = plain(kind) in _STRESSED
+    made.inline = made.stressed or plain(kind) in ("text", "statictext", "link")
     made.scrolls = role == Role.DOCUMENT
     can_check = role in TOGGLES or plain(kind) in ("menuitemcheckbox", "menuitemradio")
     invalid = properties.get("invalid")
@@ -63,23 +67,31 @@ def is_skip_link(link: Node, url: str) -> bool:
 
 
 def place(nodes: list[Node]) -> None:
-    """Make every box count from the viewport's corner, and give bare text the part of its parent that is left."""
+    """Make every box count from the viewport's corner, and give bare text the part of its parent that is left.
+
+    A code editor, which can be told only once that is done, becomes one field.
+    """
     origins: list[tuple[float, float]] = []
-    children: defaultdict[int, list[Node]] = defaultdict(list)
-    for item in nodes:
+    children: defaultdict[int, list[int]] = defaultdict(list)
+    for index, item in enumerate(nodes):
         origin = origins[item.parent] if item.parent >= 0 else (0.0, 0.0)
         item.box = item.box and rects.moved(item.box, *origin)
         # Boxes in a frame count from that frame's corner.
         origins.append(item.box[:2] if item.box and item.scrolls else origin)
-        children[item.parent].append(item)
-    for parent, siblings in children.items():
+        # Pages hide a thing from sight but not from screen readers by clipping it to one pixel.
+        item.scrolls |= item.box is not None and rects.size(item.box) == (1, 1)
+        children[item.parent].append(index)
+    for parent, indices in children.items():
         if parent < 0:
             continue
+        siblings = [nodes[index] for index in indices]
         boxes = [None, *(item.box if item.box and rects.area(item.box) else None for item in siblings), None]
         for item, before, after in zip(siblings, boxes, boxes[2:], strict=False):
             item.hidden |= nodes[parent].hidden and nodes[parent].role == Role.LINK
             if not item.box and (outer := nodes[parent].box):
                 item.box = _between(outer, before, after)
+    for indices in children.values():
+        editors.fold(nodes, indices)
 
 
 def _between(outer: Rect, before: Rect | None, after: Rect | None) -> Rect:
