@@ -52,6 +52,11 @@ def center(rect: Rect) -> tuple[float, float]:
     return (rect[0] + rect[2]) / 2, (rect[1] + rect[3]) / 2
 
 
+def gap(rect: Rect, x: float, y: float) -> float:
+    """How far the point lies outside it, along the axis on which that is more."""
+    return max(rect[0] - x, x - rect[2], rect[1] - y, y - rect[3], 0)
+
+
 def shares(inner: ArrayLike, outer: ArrayLike) -> NDArray[np.float64]:
     """`inside` for many at once: a row for each of `inner`, and a column for each of `outer`."""
     first, second = np.reshape(inner, (-1, 1, 4)), np.reshape(outer, (1, -1, 4))

@@ -13,7 +13,7 @@ def name_at(screen_models):
 
     def name_at(picture, x, y, **pointer):
         keyframe = reader.keyframe(picture, None)
-        name = target_at(reader.reading(keyframe).screen, keyframe, screen_models.icons, x, y, **pointer).name
+        name = target_at(reader.reading(keyframe).screen, keyframe, screen_models, x, y, **pointer).name
         return name and name.text
 
     return name_at
@@ -37,6 +37,9 @@ def window():
     draw.rectangle((498, 104, 542, 138), "#3a7bd5")
     draw.ellipse((700, 20, 714, 34), outline="black", width=2)
     draw.line((712, 32, 719, 39), "black", 3)
+    tab = Image.new("RGB", (90, 22), "white")
+    ImageDraw.Draw(tab).text((4, 2), "Properties", "black", FONT)
+    image.paste(tab.rotate(-90, expand=True), (770, 120))
     return np.array(image)
 
 
@@ -51,8 +54,19 @@ def window():
         (650, 260, None),
         (428, 249, "OK"),
         (130, 279, "Tabs..."),
+        (780, 160, "Properties"),
     ],
-    ids=["menu bar", "blank part of a row", "check box", "under an icon", "bare icon", "nothing", "short", "ellipsis"],
+    ids=[
+        "menu bar",
+        "blank part of a row",
+        "check box",
+        "under an icon",
+        "bare icon",
+        "nothing",
+        "short",
+        "ellipsis",
+        "side tab",
+    ],
 )
 def test_names_the_element(name_at, window, x, y, expected):
     assert name_at(window, x, y) == expected

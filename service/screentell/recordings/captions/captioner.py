@@ -101,7 +101,7 @@ class Captioner:
         x, y = event.point[0] // scale, event.point[1] // scale
         over_text = self._track["shape"][event.start] == Shape.IBEAM
         screen = self._reader.reading(view, exact=rects.moved(_AROUND, x, y)).screen
-        name, control = targets.target_at(screen, view, self._models.icons, x, y, over_text=over_text)
+        name, control = targets.target_at(screen, view, self._models, x, y, over_text=over_text)
         if over_text and event.type == ActionType.DOUBLE_CLICK and (line := targets.line_at(view.lines, x, y)):
             name = Name(targets.word_at(line, x))
         in_field = discretion.is_in_hidden_field(*event.point, earlier, scale)

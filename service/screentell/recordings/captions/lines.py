@@ -25,6 +25,8 @@ _MARGIN = (32, 14)
 _HALO = 4
 # Out of 100: how much of a line is still read right with the pointer on it.
 _STILL_LEGIBLE = 60
+# A recording with no longer side than this has been scaled down, and its text is too small to detect as it is.
+_SMALL = 640
 # With more changed parts than this, one look at them all together is quicker.
 _MOST_PARTS = 8
 # OCR's confidence in a line that needs no second reading.
@@ -88,7 +90,7 @@ class LineFollower:
         for reading in stale:
             _part(changed, reading.box)[:] = 1
         strokes = Strokes(picture)
-        found = [box for part in _parts(changed, picture) for box in lines.detect(strokes, self._ocr, part)]
+        found = self._detect(strokes, _parts(changed, picture))
         # A part also takes in lines, and ends of lines, that have not changed.
         is_kept = (rects.shares(found, [reading.box for reading in kept]) > 0.5).any(1)
         boxes = [
@@ -104,6 +106,16 @@ class LineFollower:
         np.copyto(self._seen, half, where=changed > 0)
         for box in boxes:
             _part(self._seen, box)[:] = _part(half, box)
+
+    def _detect(self, strokes: Strokes, parts: list[Box]) -> list[Box]:
+        rgb, zoom = strokes.picture.rgb, 1
+        if max(rgb.shape) <= _SMALL:
+            zoom = 2
+            larger = cv2.resize(rgb, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
+            strokes = Strokes(Picture(np.asarray(larger, np.uint8), 1 / zoom))
+        enlarged = (rects.rounded(rects.scaled(part, zoom)) for part in parts)
+        found = (box for part in enlarged for box in lines.detect(strokes, self._ocr, part))
+        return [rects.rounded(rects.scaled(box, 1 / zoom)) for box in found]
 
     def _readings(self, strokes: Strokes, boxes: list[Box]) -> list[_Reading]:
         gray = strokes.picture.gray

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from screentell.inference.networks.icons import Icons
 from screentell.inference.networks.ocr import Line
 from screentell.privacy.labels import UNSPACED, is_unspaced
-from screentell.recordings.captions import glyphs
-from screentell.recordings.captions.screens import LEADING_ICON, Keyframe
+from screentell.recordings.captions import glyphs, sideways
+from screentell.recordings.captions.screens import LEADING_ICON, Keyframe, ScreenModels
 from screentell.recordings.captions.typed import BULLETS
 from screentell.screens.screen import INPUTS, TOGGLES, Element, Role, Screen
 from screentell.screens.screenshot import marks
@@ -27,6 +26,8 @@ _ROW_LEFT, _ROW_RIGHT, _ROW_ACROSS = 9, 3, 0.5
 # A longer line under an I-beam is a document's, where a click is on a word.
 _LONGEST_LABEL = 32
 _LONGEST_CAPTION = 48
+# In its own heights: how far above its field a caption may begin.
+_ABOVE = 4
 # In heights of a line: a blank that parts two controls before a capital, and the distance between two letters
 # that always does. So do these signs.
 _PARTING, _WIDE_PARTING = 0.45, 1.25
@@ -50,8 +51,12 @@ class Target(NamedTuple):
     control: Element | None = None
 
 
-def target_at(screen: Screen, keyframe: Keyframe, icons: Icons, x: int, y: int, *, over_text: bool = False) -> Target:
+def target_at(
+    screen: Screen, keyframe: Keyframe, models: ScreenModels, x: int, y: int, *, over_text: bool = False
+) -> Target:
     """`over_text` is for an I-beam pointer: the point is in a field or a document, and not on an icon."""
+    if not over_text and (text := sideways.label_at(models.ocr, keyframe.picture.rgb, x, y)):
+        return Target(name_of(text))
     lines, elements = _without_icons(keyframe.lines), screen.elements
     line = line_at(lines, x, y)
     control = _smallest(e for e in elements if e.role in INPUTS and _is_on(e, x, y))
@@ -63,10 +68,12 @@ def target_at(screen: Screen, keyframe: Keyframe, icons: Icons, x: int, y: int, 
         return Target(name, control)
     if line and len(line.text) > 1:
         return Target(name_of(_text_at(keyframe.picture.gray, line, x, over_text)), _toggle_of(line, elements))
-    if button := _smallest(e for e in elements if e.role == Role.BUTTON and e.box and _gap(e.box, x, y) == 0):
+    if button := _smallest(e for e in elements if e.role == Role.BUTTON and e.box and rects.gap(e.box, x, y) == 0):
         return Target(name_of(button.label))
     if not over_text and (shape := _shape_at(keyframe.picture.gray, lines, x, y)):
-        icon = icons.name([images.crop(keyframe.picture.rgb, rects.widened(shape, _ICON_MARGIN, _ICON_MARGIN))])[0]
+        icon = models.icons.name([images.crop(keyframe.picture.rgb, rects.widened(shape, _ICON_MARGIN, _ICON_MARGIN))])[
+            0
+        ]
         caption = _caption(shape, lines)
         role = _role_of(caption, elements) if caption else None
         # An icon that is known stands for itself, unless it is a part of a control that has a label.
@@ -90,8 +97,8 @@ def field_at(screen: Screen, lines: Sequence[Line], typed: Box) -> Name | None:
 
 
 def line_at(lines: Sequence[Line], x: int, y: int) -> Line | None:
-    near = (line for line in lines if _gap(line.box, x, y) <= _ON_LINE and name_of(line.text))
-    return min(near, key=lambda line: 4 * _gap(line.box, x, y) + abs(rects.center(line.box)[1] - y), default=None)
+    near = (line for line in lines if rects.gap(line.box, x, y) <= _ON_LINE and name_of(line.text))
+    return min(near, key=lambda line: 4 * rects.gap(line.box, x, y) + abs(rects.center(line.box)[1] - y), default=None)
 
 
 def word_at(line: Line, x: int) -> str:
@@ -132,14 +139,17 @@ def _text_at(gray: Image, line: Line, x: int, over_text: bool) -> str:
 
 
 def _caption_of(field: Element, lines: Sequence[Line]) -> Name | None:
-    """A field with no caption of its own may have been given whatever stands under it."""
+    """A field with no caption of its own may have been given whatever stands near it."""
     assert field.box
     x, y = rects.center(field.box)
     bearers = (line for line in lines if line.text == field.label)
-    caption = min(bearers, key=lambda line: _gap(line.box, x, y), default=None)
-    if caption and caption.box[1] > field.box[3] - 2:
-        return None
-    return name_of(field.label)
+    caption = min(bearers, key=lambda line: rects.gap(line.box, x, y), default=None)
+    if caption is None:
+        return name_of(field.label)
+    left, top, right, bottom = caption.box
+    is_beside = left < field.box[2] and top < field.box[3] and bottom > field.box[1]
+    is_above = left < field.box[2] and right > field.box[0] and 0 <= field.box[1] - top < _ABOVE * (bottom - top)
+    return name_of(field.label) if is_beside or is_above else None
 
 
 def name_of(text: str) -> Name | None:
@@ -149,7 +159,7 @@ def name_of(text: str) -> Name | None:
 
 
 def _is_on(element: Element, x: int, y: int) -> bool:
-    return element.box is not None and _gap(element.box, x, y) <= _ON_CONTROL
+    return element.box is not None and rects.gap(element.box, x, y) <= _ON_CONTROL
 
 
 def _smallest(elements: Iterable[Element]) -> Element | None:
@@ -171,14 +181,14 @@ def _shape_at(gray: Image, lines: Sequence[Line], x: int, y: int) -> Rect | None
         if len(line.text) > 1 and rects.inside(line.box, around) > 0
     ]
     shapes = (rects.moved(box, left, top) for box in marks.find(images.crop(gray, around), words).shapes)
-    near = (box for box in shapes if _gap(box, x, y) <= _ON_CONTROL)
-    return min(near, key=lambda box: (_gap(box, x, y), -rects.area(box)), default=None)
+    near = (box for box in shapes if rects.gap(box, x, y) <= _ON_CONTROL)
+    return min(near, key=lambda box: (rects.gap(box, x, y), -rects.area(box)), default=None)
 
 
 def _toggle_of(caption: Line, elements: Sequence[Element]) -> Element | None:
     toggles = (e for e in elements if e.role in TOGGLES and e.label == caption.text)
     x, y = rects.center(caption.box)
-    return min(toggles, key=lambda toggle: _gap(toggle.box or caption.box, x, y), default=None)
+    return min(toggles, key=lambda toggle: rects.gap(toggle.box or caption.box, x, y), default=None)
 
 
 def _caption(mark: Rect | None, lines: Sequence[Line]) -> Line | None:
@@ -210,7 +220,3 @@ def _row_label(lines: Sequence[Line], x: int, y: int, elements: Sequence[Element
                 along = max(x - right, left - x, 0) / _ROW_RIGHT / height
             found.append((along + across, line))
     return min(found, key=lambda pair: pair[0])[1] if found else None
-
-
-def _gap(box: Rect, x: float, y: float) -> float:
-    return max(box[0] - x, x - box[2], box[1] - y, y - box[3], 0)
