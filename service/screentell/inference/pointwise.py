@@ -33,7 +33,8 @@ def to_int8(graph: onnx.GraphProto) -> None:
             nodes += _int8_block(block, tensors)
             del waiting[: len(_BLOCK)]
         elif _is_dense(dense := waiting[: len(_DENSE)], tensors):
-            nodes.append(_int8_product(*dense, dense[0].input[0], dense[1].output[0], tensors))
+            product, bias = dense
+            nodes.append(_int8_product(product, bias, product.input[0], bias.output[0], tensors))
             del waiting[: len(_DENSE)]
         else:
             nodes.append(waiting.pop(0))

@@ -18,7 +18,8 @@ class Owners:
         if owner is None or not self._ttl_s:
             return None
         with self._lock:
-            recent = self._recent[owner] = self._recent.pop(owner, None) or RecentLines(self._ttl_s)
+            recent = self._recent.pop(owner) if owner in self._recent else RecentLines(self._ttl_s)
+            self._recent[owner] = recent
             if len(self._recent) > MOST_OWNERS:
                 del self._recent[next(iter(self._recent))]
         return recent
