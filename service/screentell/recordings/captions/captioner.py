@@ -19,9 +19,9 @@ from screentell.schema.narration import Action, ActionType, Keyframes
 from screentell.screens.screen import TOGGLES
 from screentell.vision import images, rects
 
-# In working pixels: what must be unchanged around a point, for an earlier reading of the screen to do.
-_AROUND = (-40, -16, 40, 16)
 _PRESSING = (ActionType.LEFT_CLICK, ActionType.TAP)
+# In working pixels, from where typing began.
+_FIRST_LETTER = (0, -1, 8, 1)
 _MOST_LAYERS = 2
 _PROMPT = 1.5 * RATE  # steps
 
@@ -100,7 +100,7 @@ class Captioner:
         scale = self._scale(event)
         x, y = event.point[0] // scale, event.point[1] // scale
         over_text = self._track["shape"][event.start] == Shape.IBEAM
-        screen = self._reader.reading(view, exact=rects.moved(_AROUND, x, y)).screen
+        screen = self._reader.around(view, x, y)
         name, control = targets.target_at(screen, view, self._models, x, y, over_text=over_text)
         if over_text and event.type == ActionType.DOUBLE_CLICK and (line := targets.line_at(view.lines, x, y)):
             name = Name(targets.word_at(line, x))
@@ -120,8 +120,11 @@ class Captioner:
     def _read_outcome(self, action: Action, shot: Shot, before: Keyframe, afters: list[Keyframe]) -> None:
         event = shot.event
         prompt = sum(step <= event.end + _PROMPT for step in shot.outcome) if event.type in _PRESSING else 0
-        for message in outcomes.new_messages(self._reader, [before, *self._beneath], afters, prompt):
-            box = message.box and rects.rounded(rects.scaled(message.box, self._scale(event)))
+        scale, typed = self._scale(event), None
+        if event.type == ActionType.TYPE and action.x is not None and action.y is not None:
+            typed = rects.moved(_FIRST_LETTER, action.x / scale, action.y / scale)
+        for message in outcomes.new_messages(self._reader, [before, *self._beneath], afters, prompt, typed):
+            box = message.box and rects.rounded(rects.scaled(message.box, scale))
             action.messages.append(message.model_copy(update={"box": box}))
         opens = action.effect is not None and action.effect.startswith("opening")
         self._beneath = [*self._beneath[-_MOST_LAYERS:], before] if opens else []
@@ -157,7 +160,7 @@ class Captioner:
         # The click before saw the field with its hint, which the focus or the first letter takes away.
         name, clicked = self._target
         if not (clicked and clicked.box and rects.inside(typed.box, clicked.box) > 0.5):
-            name = targets.field_at(self._reader.reading(before).screen, before.lines, typed.box)
+            name = targets.field_at(self._reader.around(before, left, (top + bottom) / 2), before.lines, typed.box)
         name = None if name and name.text == self.title else name
         # An old value may pass for the field's hint.
         in_field = discretion.is_in_hidden_field(action.x, action.y, earlier, scale)

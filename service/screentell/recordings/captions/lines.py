@@ -34,7 +34,7 @@ _SURE = 0.95
 _REMEMBERED = 600
 # By how many pixels the box of a line may differ from one frame to the next, and by how much any of its pixels, once
 # both have been stretched to full contrast.
-_JITTER, _SAME_INK = 4, 80
+_JITTER, _SAME_INK = 6, 80
 
 
 @dataclass(frozen=True, repr=False)

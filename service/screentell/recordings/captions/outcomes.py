@@ -23,6 +23,7 @@ from screentell.schema.narration import Action, ActionType
 from screentell.schema.summary import Kind, State
 from screentell.screens.screen import TOGGLES, Element, Role
 from screentell.vision import rects
+from screentell.vision.rects import Rect
 
 MENU, CONTEXT_MENU = "opening a menu", "opening a context menu"
 # Fewer new lines than this are a tooltip, a status bar or a page that is still loading.
@@ -149,17 +150,19 @@ def new_state(
 
 
 def new_messages(
-    reader: KeyframeReader, befores: Sequence[Keyframe], afters: Sequence[Keyframe], prompt: int
+    reader: KeyframeReader, befores: Sequence[Keyframe], afters: Sequence[Keyframe], prompt: int, typed: Rect | None
 ) -> list[Message]:
     """Those that show in any of `afters`, and whose words are in none of `befores`. Boxes are in working pixels.
 
-    A mere note counts only in the first `prompt` of them, since programs show notes unasked.
+    A mere note counts only in the first `prompt` of them, since programs show notes unasked. `typed` is where
+    the action put text of its own.
     """
     found: list[Message] = []
     seen: set[Line] = set()
     for index, after in enumerate(afters):
         differences = [Difference.of(before, after) for before in befores]
         news = set.intersection(*(set(difference.news) for difference in differences))
+        news = {line for line in news if not (typed and rects.inside(typed, line.box))}
         if news <= seen:
             continue
         seen |= news

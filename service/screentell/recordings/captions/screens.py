@@ -32,6 +32,9 @@ from screentell.vision.rects import Rect
 LEADING_ICON = re.compile(r"^[\u2190-\u2bff\u2e80-\u9fff] ?(?=[A-Za-z]{2})")
 # A title heads many steps, so it must be surer than a single screen's.
 _SURE_TITLE = 0.6
+_ADDRESS = re.compile(r"(\S )?[^\s/]+[.:][^\s/]*/\S*")
+# Where a control and its caption lie, in pixels from a point on it.
+_AROUND = (-320, -36, 160, 18)
 _KEPT_SCREENS = 3
 # A step in gray level that is more than a codec's noise or a hover's shading.
 _CHANGED = 56
@@ -74,8 +77,9 @@ class Keyframe:
 
     @cached_property
     def words(self) -> list[Line]:
-        """Without the lines that hold only a number, a time or a mark."""
-        return [line for line in self.lines if sum(map(str.isalpha, line.text)) >= _LEAST_LETTERS]
+        """Without the lines that hold only a number, a time, a mark or an address, which change all the time."""
+        worded = (line for line in self.lines if sum(map(str.isalpha, line.text)) >= _LEAST_LETTERS)
+        return [line for line in worded if not _ADDRESS.fullmatch(line.text)]
 
 
 class Difference(NamedTuple):
@@ -149,6 +153,12 @@ class KeyframeReader:
         reading = Reading(screen, self._models.highlighter.highlight(screen))
         self._readings.appendleft((keyframe, reading))
         return reading
+
+    def around(self, keyframe: Keyframe, x: float, y: float) -> Screen:
+        """For what lies at a point. Any screen will do that has the same pixels there, such as a form half filled in."""
+        zone = rects.moved(_AROUND, x, y)
+        same = (reading for earlier, reading in self._readings if looks_alike(earlier, keyframe, zone))
+        return (next(same, None) or self.reading(keyframe, exact=zone)).screen
 
     def messages(self, reading: Reading, news: Collection[Line]) -> list[Message]:
         """A banner looks much like a field with a hint, and a toast like a button. So new words are also tried as text.

@@ -218,5 +218,6 @@ def _row_label(lines: Sequence[Line], x: int, y: int, elements: Sequence[Element
             # A button's label is in its middle, where a row's is at its start.
             if _role_of(line, elements) in (Role.BUTTON, Role.TAB):
                 along = max(x - right, left - x, 0) / _ROW_RIGHT / height
-            found.append((along + across, line))
+            if along <= 1:
+                found.append((along + across, line))
     return min(found, key=lambda pair: pair[0])[1] if found else None
