@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from screentell.cli.narrate import _save_keyframes
-from screentell.recordings.captions.discretion import hide_split_secrets, tellable
+from screentell.recordings.captions.discretion import hide_repeats, hide_split_secrets, tellable
 from screentell.recordings.captions.screens import KeyframeReader
 from screentell.recordings.captions.targets import Name
 from screentell.recordings.keyframes import boxed_keyframes
@@ -86,6 +86,12 @@ def test_numbers_are_hidden_together_only_if_they_make_a_card(texts, gap_s, step
     actions = [action(1 + gap_s * n, text, 100 + step[0] * n, 50 + step[1] * n) for n, text in enumerate(texts)]
     hide_split_secrets(actions)
     assert [typed.text for typed in actions] == ([None] * 4 if is_hidden else texts)
+
+
+def test_a_secret_that_is_typed_again_elsewhere_stays_hidden():
+    again = action(1, "daffodil").model_copy(update={"element": "Note", "narration": 'Type "daffodil" into "Note"'})
+    hide_repeats(again, ["daffodil"])
+    assert (again.text, again.narration) == (None, 'Type hidden text into "Note"')
 
 
 def test_a_click_is_not_named_after_a_secret(screen_models):

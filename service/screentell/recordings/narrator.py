@@ -119,7 +119,12 @@ class Narrator:
         with_log = f" {hashlib.sha256(log).hexdigest()[:16]}" if log else ""
         work = Work.resume(checkpoint, f"{self._found_by} {_fingerprint(file)}{with_log}")
         if work.notes.read_by != self._screens.version:
-            afresh = {"actions": [], "rewordings": [], "last_screen": None, "read_by": self._screens.version}
+            afresh: dict[str, object] = {
+                "actions": [],
+                "rewordings": [],
+                "last_screen": None,
+                "read_by": self._screens.version,
+            }
             work.notes = work.notes.model_copy(update=afresh)
         return work
 

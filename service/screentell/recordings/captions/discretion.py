@@ -82,6 +82,9 @@ def hide_repeats(action: Action, secrets: Sequence[str]) -> None:
     action.screen, action.element, action.text = hidden(action.screen), hidden(action.element), hidden(action.text)
     action.effect = action.effect and _QUOTED.sub(lambda quoted: hidden(quoted[0]) or "", action.effect)
     action.narration = _QUOTED.sub(lambda quoted: hidden(quoted[0]) or "", action.narration)
+    if action.text == MASK:
+        action.text = None
+        action.narration = sentence(action, Name(action.element) if action.element else None, masked=True)
     action.messages = [message.model_copy(update={"text": hidden(message.text)}) for message in action.messages]
 
 

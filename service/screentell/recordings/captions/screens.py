@@ -155,7 +155,7 @@ class KeyframeReader:
         return reading
 
     def around(self, keyframe: Keyframe, x: float, y: float) -> Screen:
-        """For what lies at a point. Any screen will do that has the same pixels there, such as a form half filled in."""
+        """For what lies at a point. Any screen will do that has the same pixels there."""
         zone = rects.moved(_AROUND, x, y)
         same = (reading for earlier, reading in self._readings if looks_alike(earlier, keyframe, zone))
         return (next(same, None) or self.reading(keyframe, exact=zone)).screen
