@@ -3,9 +3,11 @@ import shutil
 from random import Random
 
 import pytest
+from lxml import etree
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
+from models.gallery import programs
 from models.gallery.camera import Camera
 from models.gallery.looks import LOOKS, Look
 from models.gallery.pages import Page
@@ -58,3 +60,23 @@ def test_labels_are_of_what_shows_in_the_top_layer(tmp_path):
     assert (dialog["kind"], dialog["dialog"], dialog["title"]["text"]) == ("dialog", [250, 250, 750, 750], "Delete it?")
     assert [control[2] for control in dialog["controls"]] == dialog["choices"] == ["Yes"]
     assert "messages" not in dialog
+
+
+def test_a_programs_dialog_is_labelled_without_what_is_scrolled_away():
+    dialog = etree.fromstring("""<dialog name="Find" screencoord="(100, 100)" size="(400, 300)">
+      <text name="" sensitive="" screencoord="(120, 120)" size="(200, 30)">sage</text>
+      <scroll-pane name="" screencoord="(120, 160)" size="(300, 100)">
+        <check-box name="Match case" sensitive="" checked="" screencoord="(120, 170)" size="(100, 20)"/>
+        <check-box name="Wrap" sensitive="" screencoord="(120, 300)" size="(100, 20)"/>
+      </scroll-pane>
+      <push-button name="Next" screencoord="(400, 350)" size="(80, 30)"/>
+    </dialog>""")
+    assert programs.labels(dialog, (1000, 500), title_bar=20) == {
+        "dialog": [100, 160, 500, 800],
+        "controls": [
+            ["field", [120, 240, 320, 300], "*", "filled"],
+            ["checkbox", [120, 340, 220, 380], "Match case", "checked"],
+            ["button", [400, 700, 480, 760], "Next", "disabled"],
+        ],
+        "filled": [[120, 240, 320, 300]],
+    }
