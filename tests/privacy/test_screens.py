@@ -224,3 +224,17 @@ def test_a_fault_of_ours_logs_no_text_and_fails_alone(summarizer, monkeypatch, c
 def test_labels_cannot_steer_a_terminal(read):
     screen = read(samples.screentell([("text", "Hi\x1b[2J\u202e there\n\ud83d", (0, 0, 900, 90))]))
     assert [element.label for element in screen.elements] == ["Hi [2J there"]
+
+
+@pytest.mark.parametrize("lead", ["", "Teie sõnad: "])
+def test_the_rest_of_a_recovery_phrase_goes_with_the_lines_that_were_seen_in_a_field(lead):
+    labels = ["Your words", f"{lead}cabin hover orbit salad wagon", "Save and close"]
+    elements = [Element(Role.TEXT, label) for label in labels]
+    withhold(elements, seen=["mango pilot rubber tunnel velvet", "zebra ladder"])
+    assert [element.label for element in elements] == ["Your words", f"{lead}•••", "Save and close"]
+
+
+def test_a_heading_about_an_order_does_not_excuse_the_code_in_the_sentence_under_it():
+    elements = [Element(Role.HEADING, "Confirm your order"), Element(Role.TEXT, "731902 is your security code")]
+    withhold(elements)
+    assert elements[1].label == "••• is your security code"

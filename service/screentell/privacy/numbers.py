@@ -167,7 +167,9 @@ def _codes(text: str) -> Iterator[Span]:
         # Four digits are as often a model or a count: "1234 is your code", but not "it runs 8086 code".
         if len(match[0]) == 4 and before:
             before, after = " ".join(before.split()[-_LABEL_WORDS:]), ""
-        if mentions(f"{before} {after}", Topic.CODE) and not _follows(text, start, Topic.REFERENCE, Topic.PHONE):
+        # A number that opens a sentence is not named by the element before it.
+        is_named = bool(before) and _follows(text, start, Topic.REFERENCE, Topic.PHONE)
+        if mentions(f"{before} {after}", Topic.CODE) and not is_named:
             yield match.span()
 
 

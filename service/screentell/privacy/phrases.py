@@ -16,6 +16,7 @@ _SHORTEST_WORD, _LONGEST_WORD = 3, 10
 _LEAST_WORDS = 11
 # Enough where the screen says what the words are. The rest may be cut off or scrolled away.
 _LEAST_LABELED_WORDS = 5
+_LEAST_PART_WORDS = 3
 # Another column's short lines, such as a side bar's, can come between a phrase's lines.
 _MOST_SKIPPED_LINES = 2
 
@@ -35,6 +36,20 @@ def find(text: str) -> Iterator[Span]:
             yield from (word.span() for word in small)
         elif is_labeled and len(run) >= _LEAST_WORDS:
             yield from (word.span() for word in run)
+
+
+def is_part(text: str) -> bool:
+    """Whether it is a few listed words and nothing else, as one line of a phrase is."""
+    words = _WORD.findall(text)
+    listed = sum(_count(word) for word in words if word.islower())
+    return listed >= _LEAST_PART_WORDS and listed >= len(words) - 1
+
+
+def parts(text: str) -> Iterator[Span]:
+    """Runs of listed words that are too short to be a phrase, unless its other lines are known to be there."""
+    for run in _runs(text):
+        if len(small := [word for word in run if word[0].islower()]) >= _LEAST_PART_WORDS:
+            yield from (word.span() for word in small)
 
 
 @cache

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, chain
 from typing import Protocol
 
-from screentell.privacy import shapes
+from screentell.privacy import phrases, shapes
 from screentell.privacy.labels import is_form_wording
 from screentell.privacy.masks import Span, masked, merged
 from screentell.privacy.neighbors import Box, labeled_secrets
@@ -56,7 +56,11 @@ def withhold(
     items: list[Element] = [*elements, *named]
     for item in items:
         item.label = one_line(item.label[:LONGEST_READ])
-    worded = [item for item in items if item.label]
+    worded, seen = [item for item in items if item.label], list(seen)
+    # With some of its lines taken for a field's value, the rest of a recovery phrase is too short to be known as one.
+    if any(map(phrases.is_part, seen)):
+        for item in worded:
+            item.label = masked(item.label, phrases.parts(item.label))
     contacts = _by_line(shapes.contacts, worded)
     found = zip(secret_spans(worded, stated), _repeats(worded, Values(seen), _repeats_seen), contacts, strict=True)
     for item, spans in zip(worded, map(chain.from_iterable, found), strict=True):
