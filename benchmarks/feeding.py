@@ -20,7 +20,7 @@ from benchmarks.inputs import Screen
 from benchmarks.runtimes import Replaying, Watching
 from screentell import Options, Runtime, ScreenRequest, Summarizer, Summary
 from screentell.inference.runtime import CUDA, allowed_cores
-from screentell.worker.pace import SWITCH_INTERVAL_S, pace_on
+from screentell.worker.pace import pace_on, share_cores
 
 _LISTED_SHAPES = 4
 
@@ -109,7 +109,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=1000, help="For shapes: the most screens.")
     parser.add_argument("--most-seconds", type=float, default=3600, help="For shapes: take no more screens after this.")
     arguments = parser.parse_args()
-    sys.setswitchinterval(SWITCH_INTERVAL_S)
+    share_cores(CUDA)
     if arguments.measure == "shapes":
         shapes(arguments)
     else:

@@ -8,7 +8,6 @@ from screentell.inference.runtime import Runtime
 from screentell.jobs.protocol import WorkerKind
 from screentell.settings import Settings
 from screentell.worker.base import Worker
-from screentell.worker.pace import SWITCH_INTERVAL_S
 
 
 def run_worker(settings: Settings, kind: WorkerKind) -> None:
@@ -21,9 +20,10 @@ def run_worker(settings: Settings, kind: WorkerKind) -> None:
     # Each kind imports only its own models, which saves start-up time and memory.
     if kind == "screens":
         from screentell.summaries.summarizer import Summarizer
+        from screentell.worker.pace import share_cores
         from screentell.worker.screens import ScreensWorker
 
-        sys.setswitchinterval(SWITCH_INTERVAL_S)
+        share_cores(runtime.provider)
         summarizer = Summarizer(runtime)
         summarizer.warm_up()
         run = ScreensWorker(worker, summarizer).run
