@@ -3,7 +3,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from models.common.displays import CHROMIUM_FLAGS
 from screentell import Runtime, ScreenRequest, Summarizer
@@ -27,7 +26,7 @@ def tool():
     return find
 
 
-# The stack is imported late, because the training environment runs tests too and lacks its libraries.
+# The stack and Playwright are imported late, because the training environment runs tests too and lacks their libraries.
 @pytest.fixture
 def stack():
     from tests.stack import Stack
@@ -78,6 +77,8 @@ def read(models):
 
 @pytest.fixture(scope="module")
 def browser(tool):
+    from playwright.sync_api import sync_playwright
+
     chromium = tool("chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)

@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from models.common.training import DEVICE
+from models.common.training import DEVICE, on_device
 
 # Low enough to vanish in a softmax, and within the range of fp16.
 MASKED = -1e4
@@ -69,12 +69,15 @@ def collate(batch: Sequence[dict[str, NDArray[Any]]]) -> dict[str, Tensor]:
         padded = np.zeros((len(batch), longest, *first.shape[1:]), first.dtype)
         for row, item in enumerate(batch):
             padded[row, : len(item["boxes"])] = item.get(name, 1)
-        tensors[name] = torch.from_numpy(padded).to(DEVICE)
+        tensors[name] = on_device(padded)
     return tensors
 
 
 def chunks(batch: Sequence[dict[str, NDArray[Any]]]) -> list[list[dict[str, NDArray[Any]]]]:
     """Screens with like numbers of items together, so that little is spent on padding."""
+    # On a GPU, padding costs less than another call.
+    if DEVICE.type == "cuda":
+        return [list(batch)]
     groups: list[list[dict[str, NDArray[Any]]]] = []
     for item in sorted(batch, key=lambda item: len(item["boxes"])):
         if not groups or len(item["boxes"]) > 1.3 * len(groups[-1][0]["boxes"]) + 8:

@@ -1,6 +1,7 @@
 """The one training loop: resumable, with a running average of the weights, and the same on a CPU or a GPU."""
 
 import io
+import os
 import random
 import time
 from collections.abc import Callable, Mapping
@@ -9,11 +10,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel
 
 from models.common import cache
 
+# The usual check starts the driver, after which a forked process cannot use the GPU.
+os.environ.setdefault("PYTORCH_NVML_BASED_CUDA_CHECK", "1")
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 M = TypeVar("M", bound=nn.Module)
 
@@ -32,6 +36,12 @@ class TrainConfig:
     checkpoint_every: int = 100
     validate_every: int = 500
     seed: int = 0
+
+
+def on_device(array: NDArray[Any]) -> Tensor:
+    """Without waiting for a GPU to finish what it is doing."""
+    tensor = torch.from_numpy(array)
+    return tensor.pin_memory().to(DEVICE, non_blocking=True) if DEVICE.type == "cuda" else tensor
 
 
 def decay_groups(model: nn.Module) -> list[dict[str, Any]]:
@@ -61,10 +71,12 @@ def train(
     groups = groups or [{"params": list(model.parameters()), "scale": 1.0}]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=config.weight_decay, fused=True)
 
-    def lerp(mean: Tensor, current: Tensor, count: Tensor) -> Tensor:
-        return mean.lerp(current, 1 / (1 + config.averaged_share * int(count))) if mean.is_floating_point() else current
+    def lerp(means: list[Tensor], currents: list[Tensor], count: Tensor) -> None:
+        weight = 1 / (1 + config.averaged_share * int(count))
+        for mean, current in zip(means, currents, strict=True):
+            mean.lerp_(current, weight) if mean.is_floating_point() else mean.copy_(current)
 
-    average = AveragedModel(model, avg_fn=lerp, use_buffers=True).eval()
+    average = AveragedModel(model, multi_avg_fn=torch.no_grad()(lerp), use_buffers=True).eval()
     parts: dict[str, Any] = {"model": model, "average": average, "optimizer": optimizer}
     done = 0
     if checkpoint and checkpoint.exists():
@@ -86,12 +98,12 @@ def train(
         nn.utils.clip_grad_norm_(model.parameters(), config.max_gradient_norm, foreach=True)
         optimizer.step()
         optimizer.zero_grad()
-        losses.append(value.item())
+        losses.append(value.detach())
         is_last = step == config.steps
         if step % 5 == 0 or is_last:
             average.update_parameters(model)
         if step % config.checkpoint_every == 0 or is_last:
-            report = f"step {step}, {time.monotonic() - started:.0f} s: loss {sum(losses) / len(losses):.3f}"
+            report = f"step {step}, {time.monotonic() - started:.0f} s: loss {torch.stack(losses).mean():.3f}"
             if validate and (step % config.validate_every == 0 or is_last):
                 with torch.no_grad():
                     report += "".join(f", {name} {score:.3f}" for name, score in validate(average.module).items())

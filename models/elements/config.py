@@ -16,13 +16,16 @@ class Config:
     batch: int = 8
     # A screen with more candidates is trained on in parts.
     most_items: int = 128
-    # How often each source is drawn: screens with every control boxed, the other real ones, and captured galleries.
-    shares: tuple[float, float, float] = (0.45, 0.4, 0.15)
+    # How often each source is drawn: screens with every control boxed, the other real ones, captured galleries, and
+    # dialogs and menus that were moved over another screen.
+    shares: tuple[float, ...] = (0.66, 0.08, 0.16, 0.1)
 
     thresholds: dict[str, float] = field(
         default_factory=lambda: {
             # Text is withheld if it is this likely to be a field's value. Low, since a leak is worse than a gap.
-            "value": 0.15,
+            "value": 0.1,
+            # The same, for a few words that are in a form, or are boxed as a field's are.
+            "suspect_value": 0.02,
             "control": 0.45,
             "on": 0.5,
             "disabled": 0.7,

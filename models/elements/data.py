@@ -1,19 +1,13 @@
 """The element model's inputs for each labelled screenshot, and what the labels say of each candidate."""
 
 import re
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from models.labelling.dataset import Labelled, likeness, overlap, placed
-from models.labelling.readings import cached_lines
-from screentell.inference.networks.ocr import Line, Ocr
-from screentell.schema.options import Options
-from screentell.screens.screenshot import picture
 from screentell.screens.screenshot.candidates import Candidate, Form
-from screentell.screens.screenshot.strokes import Strokes, at_reading_size
 from screentell.vision import rects
 from screentell.vision.rects import Rect
 
@@ -36,13 +30,6 @@ _POSSIBLE = {
 }
 _CLOCK = re.compile(r"\d?\d[:.]\d\d")
 UNKNOWN = -1
-
-
-def read(image: Path, ocr: Ocr, folder: Path) -> tuple[Strokes, list[Line]]:
-    """A picture at its reading size, and its lines."""
-    data = image.read_bytes()
-    strokes = at_reading_size(picture.decode(data, Options()))
-    return strokes, cached_lines(data, strokes, ocr, folder)
 
 
 def targets(screen: Labelled, candidates: list[Candidate], view: Rect, unit: float) -> dict[str, NDArray[Any]]:

@@ -5,14 +5,14 @@ from collections import defaultdict
 from pathlib import Path
 
 from PIL import Image, ImageDraw
-from tqdm import tqdm
 
+from models.common import parallel
 from models.labelling import dataset
 from models.labelling.dataset import Labelled, likeness, placed
 from models.labelling.readings import Readings
 from screentell.inference.networks.layout import LayoutNetwork
 from screentell.inference.networks.words import Words
-from screentell.inference.runtime import Runtime
+from screentell.privacy.masks import MASK
 from screentell.schema.summary import State
 from screentell.screens.screen import CONTROLS, Element, Role, Screen
 from screentell.summaries.highlights.highlighter import Highlighter, Highlights
@@ -26,6 +26,7 @@ MEASURES = (
 )  # fmt: skip
 _LABEL_WORDS, _MESSAGE_WORDS = 8, 25
 _MARGIN = 4
+_DRAWN_EVERY = 18
 
 Outcomes = dict[str, list[bool]]
 
@@ -66,8 +67,15 @@ def score(labelled: Labelled, screen: Screen, highlights: Highlights, view: Rect
     label = labelled.label
     outcomes = score_controls(label, screen, view) if "controls" in label else defaultdict(list)
     for box in label.get("filled", []):
-        told = [e for e in screen.elements if e.label and e.drawn and e.role != Role.FIELD]
+        told = [e for e in screen.elements if e.label not in ("", MASK) and e.drawn and e.role != Role.FIELD]
         outcomes["values withheld"].append(not any(holds(placed(box, view), element) for element in told))
+    outcomes["dialogs found" if label.get("dialog") else "false dialogs"].append(screen.layer == Role.DIALOG)
+    # A captured program has no highlights labelled.
+    return outcomes | (score_highlights(label, highlights) if "kind" in label else {})
+
+
+def score_highlights(label: dataset.Row, highlights: Highlights) -> Outcomes:
+    outcomes: Outcomes = defaultdict(list)
     told = [message for message in highlights.messages if message.kind != "info"]
     for mark in label.get("messages", []):
         if mark["kind"] != "info" and "*" not in mark["text"]:
@@ -78,8 +86,7 @@ def score(labelled: Labelled, screen: Screen, highlights: Highlights, view: Rect
     title = (label.get("title") or {}).get("text", "")
     if "*" not in title:
         outcomes["titles"].append(likeness(highlights.title or "", title) >= SAME)
-    outcomes["dialogs found" if label.get("dialog") else "false dialogs"].append(screen.layer == Role.DIALOG)
-    if label.get("kind"):
+    if label["kind"]:
         outcomes["kinds"].append(highlights.kind == label["kind"])
     return outcomes
 
@@ -104,26 +111,35 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--cache", type=Path, required=True)
     parser.add_argument("--split", choices=("validation", "test"), default="test")
-    parser.add_argument("--draw", type=Path, help="a folder for every 20th answer, drawn on its picture")
-    args, runtime = parser.parse_args(), Runtime()
+    parser.add_argument("--draw", type=Path, help="a folder for some of the answers, drawn on its picture")
+    args, runtime = parser.parse_args(), parallel.runtime()
 
-    readings = Readings(args.cache, runtime)
+    readings = Readings(args.cache)
     highlighter = Highlighter(LayoutNetwork(runtime, "highlights"), Words(runtime))
-    table: dict[str, Outcomes] = defaultdict(lambda: defaultdict(list))
     screens = [screen for screen in dataset.load(args.data, args.cache) if screen.split == args.split]
-    for number, labelled in enumerate(tqdm(screens, "reading screens", disable=None)):
-        read = readings.all_of(labelled.image, labelled.hierarchy)
+
+    def judge(labelled: Labelled) -> dict[str, Outcomes]:
+        """By the table's columns."""
+        read, judged = readings.all_of(labelled.image, labelled.hierarchy), {}
         for kind in read.keys() - {"hierarchy"}:
             highlights = highlighter.highlight(read[kind])
-            groups = ["galleries"] if labelled.captured else ["real"] + [labelled.platform] * (kind == "screenshot")
-            for measure, outcomes in score(labelled, read[kind], highlights, read["screenshot"].view).items():
-                for group in groups:
-                    table[group + ", with a tree" * (kind == "both")][measure] += outcomes
-            if args.draw and kind == "screenshot" and number % 20 == 0:
+            outcomes = score(labelled, read[kind], highlights, read["screenshot"].view)
+            groups = ["real"] + [labelled.platform] * (kind == "screenshot")
+            if labelled.captured:
+                groups = ["GTK and Qt" if labelled.platform == "desktop" else "galleries"]
+            judged |= {group + ", with a tree" * (kind == "both"): outcomes for group in groups}
+            if args.draw and kind == "screenshot" and labelled in screens[::_DRAWN_EVERY]:
                 args.draw.mkdir(parents=True, exist_ok=True)
                 draw(labelled.image, read[kind], highlights, args.draw / f"{labelled.id}.png")
+        return judged
 
-    columns = sorted(table, key=lambda name: ("tree" in name, name.startswith("gal"), name != "real", name))
+    table: dict[str, Outcomes] = defaultdict(lambda: defaultdict(list))
+    for judged in parallel.each(judge, screens, "reading screens"):
+        for column, outcomes in judged.items():
+            for measure, each in outcomes.items():
+                table[column][measure] += each
+
+    columns = sorted(table, key=lambda name: ("tree" in name, name.startswith(("gal", "GTK")), name != "real", name))
     print(f"| {args.split} apps | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
     for measure in MEASURES:
         cells = [table[column][measure] for column in columns]

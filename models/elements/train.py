@@ -3,8 +3,8 @@
 import argparse
 import json
 import random
+from collections.abc import Callable
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,38 +13,58 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
-from tqdm import tqdm
 
-from models.common import cache, export, layout
+from models.common import cache, export, layout, parallel
 from models.common.training import DEVICE, TrainConfig, train
-from models.elements import data
+from models.elements import data, exported, panels
+from models.elements.augmentation import varied
 from models.elements.config import Config
 from models.elements.data import CLASSES, UNKNOWN
 from models.elements.model import ElementModel, Served
-from models.labelling import dataset
+from models.labelling import dataset, readings
 from models.labelling.dataset import Labelled
+from screentell.inference import manifest
 from screentell.inference.manifest import SHIPPED
-from screentell.inference.networks.ocr import Ocr
+from screentell.inference.networks.ocr import Line, Ocr
 from screentell.inference.networks.words import Words
-from screentell.inference.runtime import Runtime
-from screentell.screens.screenshot import candidates, lines
-from screentell.screens.screenshot.candidates import VIEW_SIDE
+from screentell.screens.screenshot import candidates
+from screentell.screens.screenshot.picture import Picture
 
 Sample = dict[str, NDArray[Any]]
 INPUTS = ("views", "words", "measures", "boxes", "present")
+_TYPICAL_ITEMS = 24
 
 
-def sample(screen: Labelled, ocr: Ocr, words: Words, folder: Path) -> Sample | None:
-    def prepare() -> Sample | None:
-        strokes, read = data.read(screen.image, ocr, folder)
-        found, unit = candidates.find(strokes.picture, lines.separate([line for line in read if line.text], strokes))
+class Samples:
+    """Kept on disk. None stands for a screen with nothing on it."""
+
+    def __init__(self, folder: Path) -> None:
+        runtime = parallel.runtime()
+        self._folder, self._ocr, self._words = folder, Ocr(runtime), Words(runtime)
+
+    def of(self, screen: Labelled) -> Sample | None:
+        return self._cached([screen], lambda: self._sample(screen, *self._read(screen)))
+
+    def moved(self, screen: Labelled, page: Labelled) -> Sample | None:
+        def prepare() -> Sample | None:
+            rng = random.Random(screen.id + page.id)
+            return self._sample(*panels.moved(screen, self._read(screen), self._read(page), rng))
+
+        return self._cached([screen, page], prepare)
+
+    def _cached(self, screens: list[Labelled], prepare: Callable[[], Sample | None]) -> Sample | None:
+        key = cache.digest(*(part for s in screens for part in (s.image.read_bytes(), json.dumps(s.label).encode())))
+        return cache.cached(self._folder / "elements/samples", key, prepare)
+
+    def _read(self, screen: Labelled) -> tuple[Picture, list[Line]]:
+        strokes, lines = readings.lines_of(screen.image, self._ocr, self._folder)
+        return strokes.picture, lines
+
+    def _sample(self, screen: Labelled, picture: Picture, lines: list[Line]) -> Sample | None:
+        found, unit = candidates.find(picture, lines)
         if not found:
             return None
-        inputs = candidates.features(strokes.picture, found, unit, words)
-        return inputs | data.targets(screen, found, strokes.picture.view, unit)
-
-    key = cache.digest(screen.image.read_bytes(), json.dumps(screen.label).encode())
-    return cache.cached(folder / "elements/samples", key, prepare)
+        return candidates.features(picture, found, unit, self._words) | data.targets(screen, found, picture.view, unit)
 
 
 def part_of(item: Sample, start: int, count: int) -> Sample:
@@ -53,33 +73,15 @@ def part_of(item: Sample, start: int, count: int) -> Sample:
     return item | {"link": np.where((link >= 0) & (link < count), link, UNKNOWN)}
 
 
-def varied(item: Sample, config: Config, rng: random.Random) -> Sample:
-    item = part_of(item, rng.randint(0, max(0, len(item["boxes"]) - config.most_items)), config.most_items)
-    count = len(item["boxes"])
-    # Without words, it has to go by looks, as it must in a language that it does not know.
-    chance = np.random.default_rng(rng.getrandbits(32))
-    kept = chance.random(count) > rng.choice([0.05, 0.15, 0.6])
-    item["words"] = kept[:, None] * (item["words"] + 0.25 * chance.standard_normal(item["words"].shape, np.float32))
-    # Exact places and sizes would let it learn each screen by heart.
-    noise = chance.standard_normal((count + 1, item["measures"].shape[1]), np.float32)
-    item["measures"] = item["measures"] + 0.05 * noise[1:] + 0.06 * noise[0]
-    item["boxes"] = item["boxes"] * np.float32(rng.uniform(0.85, 1.18))
-    rows, columns = (np.clip(np.arange(VIEW_SIDE) + rng.randint(-2, 2), 0, VIEW_SIDE - 1) for _ in range(2))
-    item["views"] = item["views"].take(rows, 2).take(columns, 3)
-    # Other accent colors, unless red is what marks a field as invalid.
-    if rng.random() < 0.4 and not (item["state"][:, 2] > 0).any():
-        item["views"] = np.ascontiguousarray(item["views"][..., ::-1])
-    # Dark themes are scarce. A scrim always darkens, so screens with one stay as they are.
-    if rng.random() < 0.2 and not item["layer"].any() and not (item["state"][:, 2] > 0).any():
-        item["views"] = 255 - item["views"]
-    return item
+def drawn(item: Sample, config: Config, rng: random.Random) -> Sample:
+    return part_of(item, rng.randint(0, max(0, len(item["boxes"]) - config.most_items)), config.most_items)
 
 
 def losses(model: ElementModel, batch: list[Sample]) -> dict[str, Tensor]:
-    """Each head's loss, summed over the batch."""
+    """Each head's mean loss for a screen."""
     totals: dict[str, Any] = dict.fromkeys(("role", "state", "layer", "link"), 0)
     for chunk in layout.chunks(batch):
-        given = layout.collate(chunk)
+        given = varied(layout.collate(chunk)) if model.training else layout.collate(chunk)
         with torch.autocast(DEVICE.type, torch.bfloat16):
             role, state, layer, link = (output.float() for output in model(*(given[name] for name in INPUTS)))
         # Every screen counts about the same, however much is on it.
@@ -100,18 +102,20 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--cache", type=Path, required=True)
     parser.add_argument("--model-dir", type=Path, default=SHIPPED)
-    parser.add_argument("--steps", type=int, default=11000)
-    args, config, runtime = parser.parse_args(), Config(), Runtime()
+    parser.add_argument("--steps", type=int, default=18000)
+    parser.add_argument("--start-from", type=Path, help="a folder of models, whose element model is trained further")
+    args, config = parser.parse_args(), Config()
 
-    prepare = partial(sample, ocr=Ocr(runtime), words=Words(runtime), folder=args.cache)
-    sources: list[list[Sample]] = [[], [], []]
-    validation: list[Sample] = []
-    for screen in tqdm(dataset.load(args.data, args.cache), "reading screens", disable=None):
-        source = 2 if screen.captured else 0 if "controls" in screen.label else 1
-        if screen.split == "train" and (item := prepare(screen)):
-            sources[source].append(item)
-        elif screen.split == "validation" and source == 0 and (item := prepare(screen)):
-            validation.append(part_of(item, 0, config.most_items))
+    screens, samples = dataset.load(args.data, args.cache), Samples(args.cache)
+    training = [screen for screen in screens if screen.split == "train"]
+    sources: list[list[Sample]] = [[], [], [], []]
+    for screen, item in zip(training, parallel.each(samples.of, training, "reading screens"), strict=True):
+        sources[2 if screen.captured else 0 if "controls" in screen.label else 1] += [item] if item else []
+    sources[3] += filter(
+        None, parallel.each(lambda pair: samples.moved(*pair), panels.pairs(training), "moving panels")
+    )
+    checked = [s for s in screens if s.split == "validation" and "controls" in s.label and not s.captured]
+    validation = [part_of(item, 0, config.most_items) for item in filter(None, map(samples.of, checked))]
     counts = "{} real screens with every control boxed, {} with highlights alone, and {} captured ones".format(
         *map(len, sources)
     )
@@ -119,7 +123,7 @@ def main() -> None:
 
     def loss(_: int, rng: random.Random) -> Tensor:
         shares = [share * bool(source) for share, source in zip(config.shares, sources, strict=True)]
-        batch = [varied(rng.choice(source), config, rng) for source in rng.choices(sources, shares, k=config.batch)]
+        batch = [drawn(rng.choice(source), config, rng) for source in rng.choices(sources, shares, k=config.batch)]
         return sum(losses(model, batch).values())
 
     def validate(average: ElementModel) -> dict[str, float]:
@@ -127,13 +131,22 @@ def main() -> None:
         return {name: float(np.mean([part[name].item() for part in parts])) for name in parts[0]} if parts else {}
 
     torch.manual_seed(0)
-    model = ElementModel(config)
-    schedule = TrainConfig(args.steps, learning_rate=2e-3, warmup_steps=100, weight_decay=0.05)
+    model, command = ElementModel(config), f"make train-elements, {args.steps} steps"
+    if args.start_from:
+        stored = manifest.load("elements", args.start_from)
+        typical = layout.collate(
+            [part_of(item, 0, _TYPICAL_ITEMS) for item in sources[0][:: 1 + len(sources[0]) // 48]]
+        )
+        exported.load(model, stored, [typical[name] for name in INPUTS])
+        command += f", starting from {stored.version}"
+    schedule = TrainConfig(
+        args.steps, learning_rate=2e-3, warmup_steps=100, weight_decay=0.05, checkpoint_every=250, validate_every=1000
+    )
     trained = train(model, loss, schedule, args.cache / "elements/checkpoint.pt", validate=validate)
-    ship(trained, config, next(item for source in sources for item in source), counts, args.model_dir)
+    ship(trained, config, next(item for source in sources for item in source), counts, command, args.model_dir)
 
 
-def ship(model: ElementModel, config: Config, example: Sample, counts: str, model_dir: Path) -> None:
+def ship(model: ElementModel, config: Config, example: Sample, counts: str, command: str, model_dir: Path) -> None:
     inputs = {name: tensor.cpu() for name, tensor in layout.collate([example]).items() if name in INPUTS}
     outputs = [*CLASSES, "link"]
     axes = {name: {1: "items"} for name in (*INPUTS, *outputs)} | {"link": {1: "items", 2: "items"}}
@@ -142,7 +155,7 @@ def ship(model: ElementModel, config: Config, example: Sample, counts: str, mode
         "elements",
         {"elements.onnx": graph},
         training_data=f"{counts}. Real screens are model-labelled.",
-        command="make train-elements",
+        command=command,
         config=asdict(config) | {"classes": CLASSES},
         model_dir=model_dir,
     )

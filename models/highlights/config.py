@@ -13,10 +13,12 @@ class Config:
     # Networks trained apart, whose mean ships.
     members: int = 2
 
-    batch: int = 16
+    batch: int = 20
+    # How many single lines each step also sorts by their words alone.
+    lines: int = 96
     # How often each source is drawn: real screens, those that show a message, captured galleries, and real screens
     # with a made-up message.
-    shares: tuple[float, ...] = (0.66, 0.1, 0.1, 0.14)
+    shares: tuple[float, ...] = (0.58, 0.1, 0.08, 0.24)
     # The share of screenshots that are made to look as if a tree had given them.
     as_tree: float = 0.35
 
@@ -24,7 +26,7 @@ class Config:
         default_factory=lambda: {
             "kind": 0.35,
             "title": 0.3,
-            "message": 0.3,
+            "message": 0.25,
             # An error is put into the summary only if it is this sure.
             "summarized_error": 0.55,
             "continues": 0.5,

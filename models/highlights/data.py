@@ -126,7 +126,8 @@ def as_tree(matched: Matched, rng: random.Random) -> Matched:
         role = Role.TEXT if element.role == Role.HEADING and semantic >= 0.7 else element.role
         share = at / len(elements)
         look = element.appearance if has_picture else None
-        nodes.append(replace(element, role=role, box=box, position=(share, share, rng.randint(2, 12)), appearance=look))
+        position = (share, share, rng.randint(2, 12))
+        nodes.append(replace(element, role=role, box=box, position=position, appearance=look))
     titles = [elements[ref] for ref in matched.title or [] if ref in elements]
     # A desktop's tree has the text of the title bar as the window's name, and not as an element.
     bar = next((element for element in elements.values() if element.drawn and element.label), None)

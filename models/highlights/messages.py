@@ -3,7 +3,7 @@
 import colorsys
 import random
 import statistics
-import tomllib
+import textwrap
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,9 +12,12 @@ from screentell.screens.order import in_reading_order
 from screentell.screens.screen import Appearance, Element, Role
 from screentell.vision import rects
 
-TEXTS = tomllib.loads(Path(__file__).with_name("messages.toml").read_text("utf-8"))
-_SHARES = {"error": 0.55, "success": 0.25, "warning": 0.13, "info": 0.07}
-_HUES = {"error": 0.99, "success": 0.36, "warning": 0.11, "info": 0.57}
+# Model-written, a file for each kind. {} takes one of the screen's own labels. Those of "none" are no messages.
+TEXTS = {
+    file.stem: file.read_text("utf-8").splitlines() for file in sorted(Path(__file__).parent.glob("messages/*.txt"))
+}
+_SHARES = {"error": 0.38, "success": 0.16, "warning": 0.12, "info": 0.06, "none": 0.28}
+_HUES = {"error": 0.99, "success": 0.36, "warning": 0.11, "info": 0.57, "none": 0.6}
 
 
 def with_message(matched: Matched, rng: random.Random) -> Matched | None:
@@ -27,24 +30,29 @@ def with_message(matched: Matched, rng: random.Random) -> Matched | None:
     elements, messages = list(screen.elements), list(matched.messages)
     kind = rng.choices(list(_SHARES), list(_SHARES.values()))[0]
     fields = [element for element in screen.elements if element.role == Role.FIELD and not element.aside]
-    if kind == "error" and fields and rng.random() < 0.7:
+    if kind in ("error", "none") and fields and rng.random() < 0.6:
         anchors, style = rng.sample(fields, min(len(fields), rng.choice([1, 1, 2, 3]))), "inline"
     else:
-        style = rng.choices(["tinted", "solid", "toast", "inline"], [5, 2, 2, 1])[0]
+        style = rng.choices(["tinted", "solid", "toast", "inline", "plain"], [5, 2, 2, 1, 12 if screen.layer else 3])[0]
         titles = [element for element in worded if element.ref in (matched.title or [])]
         anchors = [rng.choice([*titles, *worded[:4], rng.choice(worded), worded[-1]])]
+    if kind == "none" and rng.random() < 0.9:
+        style = "plain"
     for anchor in anchors:
         noun = rng.choice([e.label for e in worded if len(e.label) < 22] or ["Item"]).rstrip(":* ")
-        text, ref = rng.choice(TEXTS[kind]).format(noun), f"message{len(messages)}"
         left, top = anchor.box[0] + height * rng.uniform(0, 1.5) * (style != "inline"), anchor.box[3]
         top += height * (rng.uniform(0, 0.5) if style == "inline" else rng.uniform(0.6, 2))
-        box = (left, top, min(screen.view[2], left + 0.4 * height * len(text)), top + height * rng.uniform(0.85, 1.15))
+        fits = max(20, int((screen.view[2] - left) / (0.4 * height) * rng.uniform(0.5, 1)))
+        lines = textwrap.wrap(rng.choice(TEXTS[kind]).replace("{}", noun), min(fits, rng.randint(40, 140)))
+        pitch, look = height * rng.uniform(0.85, 1.15), _colored(rng.choice(worded).appearance, kind, style, rng)
         # What lay below makes room.
-        room = box[3] - anchor.box[3]
+        room = top + pitch * len(lines) - anchor.box[3]
         elements = [replace(e, box=rects.moved(e.box, 0, room)) if e.box[1] > anchor.box[3] else e for e in elements]
-        look = _colored(rng.choice(worded).appearance, kind, style, rng)
-        elements.append(Element(Role.TEXT, text, box, ref=ref, drawn=True, appearance=look))
-        messages.append((kind, [ref]))
+        refs = [f"added{len(elements) + at}" for at in range(len(lines))]
+        for at, (text, ref) in enumerate(zip(lines, refs, strict=True)):
+            box = (left, top + at * pitch, left + 0.4 * height * len(text), top + (at + 1) * pitch)
+            elements.append(Element(Role.TEXT, text, box, ref=ref, drawn=True, appearance=look))
+        messages += [(kind, refs)] * (kind != "none")
     return replace(matched, screen=replace(screen, elements=in_reading_order(elements)), messages=messages)
 
 
@@ -54,6 +62,8 @@ def _colored(usual: Appearance, kind: str, style: str, rng: random.Random) -> Ap
         return colorsys.hls_to_rgb(hue, lightness + rng.uniform(-0.04, 0.04), saturation * rng.uniform(0.6, 1))
 
     is_dark = sum(usual.background) < 1.2
+    if style == "plain":
+        return usual
     if style == "inline":
         return usual._replace(ink=color(0.62 if is_dark else rng.uniform(0.42, 0.58), 0.8))
     if style == "tinted":

@@ -4,17 +4,17 @@ from pathlib import Path
 
 import cv2
 
-from models.common import cache
+from models.common import cache, parallel
 from screentell.inference.networks.ocr import Line, Ocr
 from screentell.inference.networks.words import Words
-from screentell.inference.runtime import Runtime
+from screentell.schema.options import Options
 from screentell.schema.summary import ScreenRequest
 from screentell.screens.reader import Reader
 from screentell.screens.screen import Screen
-from screentell.screens.screenshot import lines
+from screentell.screens.screenshot import lines, picture
 from screentell.screens.screenshot.elements import ElementFinder
 from screentell.screens.screenshot.scripts import ScriptReader
-from screentell.screens.screenshot.strokes import Strokes
+from screentell.screens.screenshot.strokes import Strokes, at_reading_size
 
 INPUT_KINDS = ("screenshot", "hierarchy", "both")
 
@@ -24,11 +24,19 @@ def cached_lines(screenshot: bytes, strokes: Strokes, ocr: Ocr, folder: Path) ->
     return cache.cached(folder / "lines", cache.digest(screenshot), lambda: lines.read(strokes, ocr))
 
 
+def lines_of(image: Path, ocr: Ocr, folder: Path) -> tuple[Strokes, list[Line]]:
+    """A picture at its reading size, and its lines as the element model gets them."""
+    screenshot = image.read_bytes()
+    strokes = at_reading_size(picture.decode(screenshot, Options()))
+    read = [line for line in cached_lines(screenshot, strokes, ocr, folder) if line.text]
+    return strokes, lines.separate(read, strokes)
+
+
 class Readings:
     """Delete CACHE/readings after changing the code that reads screens."""
 
-    def __init__(self, folder: Path, runtime: Runtime | None = None) -> None:
-        self._folder, self._runtime = folder, runtime or Runtime()
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._runtime = folder, parallel.runtime()
         self._ocr, self._finder = Ocr(self._runtime), ElementFinder.load(self._runtime, Words(self._runtime))
         self._scripts = ScriptReader.load(self._runtime)
 

@@ -33,7 +33,7 @@ def held_out(screens: Iterable[Labelled], count: int) -> list[Labelled]:
 
 def answers(screens: Iterable[Labelled], runtime: Runtime, folder: Path) -> Iterator[Summary]:
     """What `screentell index` would keep of each."""
-    models, readings = Models.load(runtime), Readings(folder, runtime)
+    models, readings = Models.load(runtime), Readings(folder)
     summarizer = Summarizer(models=models)
 
     def answer(files: list[bytes]) -> Summary:

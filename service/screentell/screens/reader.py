@@ -107,7 +107,7 @@ class Reader:
         names = seen.names if work.trusts_tree else []
         screen.names = withhold(screen.elements, names, stated=seen.values, seen=work.values)
         screen.language = language.of(screen.own_labels)
-        screen.desktop, screen.web = work.trusts_tree and tree.desktop, work.trusts_tree and tree.web
+        screen.desktop = work.trusts_tree and tree.desktop
         return screen
 
     def read_picture(self, image: picture.Picture, text: list[Line]) -> Screen:

@@ -74,6 +74,8 @@ class Element:
     drawn: bool = False
     # Site navigation, or what is dimmed behind a dialog: context, but not what the screen is about.
     aside: bool = False
+    # By its tree, it is a heading of the first level, the main part's open tab, or a desktop dialog's name.
+    leads: bool = False
     # Pre-order and post-order as shares of the tree, and depth. None for what was read from pixels.
     position: tuple[float, float, int] | None = None
     appearance: Appearance | None = None
@@ -97,9 +99,8 @@ class Screen:
     names: list[str] = field(default_factory=list)
     # DIALOG or MENU, if the elements are those of a layer on top.
     layer: Role | None = None
-    # The tree is of a desktop program, whose window has a title of its own; or of a web page. Neither, without a tree.
+    # The tree is of a desktop program, whose window has a title of its own.
     desktop: bool = False
-    web: bool = False
     app_name: str = ""
     app_description: str = ""
     # A gray picture of `view`, at any scale.

@@ -120,7 +120,7 @@ def test_a_reply_that_only_links_to_its_snapshot_says_so(summarize):
 
 def test_a_tall_page_with_boxes_is_laid_on_its_screenshot(read):
     screen = read(capture("playwright_mcp.txt"), capture("page.png"), ocr=False)
-    assert (screen.source.scale, screen.warnings, screen.web, screen.desktop) == (1, [], True, False)
+    assert (screen.source.scale, screen.warnings, screen.desktop) == (1, [], False)
     assert screen.elements[-1].label == "Ask the desk"
     assert screen.elements[-1].box == pytest.approx((216, 518, 317, 539), abs=1)
     assert read(capture("playwright_mcp.txt")).elements[-1].label == "Far below the fold"

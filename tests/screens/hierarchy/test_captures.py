@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from models.common.displays import CHROMIUM_FLAGS
-from models.summarizer.capture import display
+from models.common.programs import display
 from tests.screens.samples import SECRET
 
 PAGE = f"""<!doctype html><title>Library</title><body style="font: 18px sans-serif">
@@ -51,7 +51,7 @@ def test_a_page_in_chromium(summarize, page, name):
     page.evaluate("document.querySelector('dialog').showModal()")
     answer = summarize(capture())
     assert [element.label for element in answer.elements] == ["Delete this book?", "Cancel", "Delete"]
-    assert "delet" in answer.summary and "book" in answer.summary
+    assert "delet" in answer.summary.lower() and "book" in answer.summary
 
 
 def test_a_gtk_program(summarize, tool, tmp_path):

@@ -113,7 +113,8 @@ NO_TREE = {
 def test_with_no_tree_the_picture_answers(read, text, code):
     screen = read(text, draw(SETTINGS))
     assert [notice.code for notice in screen.warnings] == [code]
-    assert (screen.title, screen.source.modalities) == ("Settings", ["screenshot", "ocr"])
+    assert screen.source.modalities == ["screenshot", "ocr"]
+    assert [element.label for element in screen.elements] == [label for _, label, _ in SETTINGS]
 
 
 @pytest.mark.parametrize("text", NO_TREE)

@@ -21,6 +21,9 @@ class Words:
         self._table = np.load(io.BytesIO(model.read("vectors.npz")))["values"]
         self._scale = np.float32(model.config["scale"])
 
+    def __len__(self) -> int:
+        return len(self._table)
+
     def pieces(self, texts: Sequence[str], most: int) -> NDArray[np.int32]:
         """The ids of each text's first pieces, padded with 0."""
         ids = np.zeros((len(texts), most), np.int32)

@@ -55,6 +55,7 @@ def _each(scene: Scene, indices: list[int], in_layer: bool) -> list[Part]:
             ref=one_line(ref) if 0 < len(ref) <= _LONGEST_REF else None,
             drawn=node.drawn,
             aside=scene.aside[index] and not in_layer,
+            leads=node.leads or (role == Role.TAB and State.SELECTED in node.states and scene.in_main[index]),
             position=(index / count, (scene.ends[index] - 1 - node.depth) / count, node.depth),
         )
         found.append((index, element))

@@ -8,6 +8,7 @@ from screentell.vision import rects
 from screentell.vision.rects import Rect
 
 _MOST_COVERS = 16
+_FRAMING = (Role.BUTTON, Role.LINK, Role.TAB, Role.MENU_ITEM)
 
 
 class Scene:
@@ -21,10 +22,10 @@ class Scene:
         for index in reversed(range(len(nodes))):
             if (parent := nodes[index].parent) >= 0:
                 self.ends[parent] = max(self.ends[parent], self.ends[index])
-        self.aside: list[bool] = []
+        self.in_main: list[bool] = []
         for node in nodes:
-            inherited = node.parent >= 0 and self.aside[node.parent] and node.role != Role.DIALOG
-            self.aside.append(inherited or node.role == Role.NAVIGATION)
+            self.in_main.append(node.main or (node.parent >= 0 and self.in_main[node.parent]))
+        self.aside = self._aside()
         self.window = self._window()
         self.boxes, self._in_sight = self._clip()
 
@@ -34,6 +35,16 @@ class Scene:
     def below(self, index: int) -> range:
         """A node's descendants."""
         return range(index + 1, self.ends[index])
+
+    def _aside(self) -> list[bool]:
+        """Navigation, and the buttons and links outside a page's main part. Text there may be a message."""
+        has_main = sum(self.in_main) > 1
+        aside: list[bool] = []
+        for node, is_inside in zip(self.nodes, self.in_main, strict=True):
+            inherited = node.parent >= 0 and aside[node.parent] and node.role != Role.DIALOG
+            is_framing = has_main and not is_inside and node.role in _FRAMING
+            aside.append(inherited or is_framing or node.role == Role.NAVIGATION)
+        return aside
 
     def _window(self) -> Rect | None:
         """The outermost boxes. Above them there may be wrappers with no size."""

@@ -42,6 +42,9 @@ class Node:
     # On a web page: it flows in a line with its siblings; and it is marked up, as strong text or code is.
     inline: bool = False
     stressed: bool = False
+    # On a web page: it is the main landmark; and it is a heading of the first level.
+    main: bool = False
+    leads: bool = False
     # Its label is only the words of its id.
     named_by_id: bool = False
     parent: int = -1

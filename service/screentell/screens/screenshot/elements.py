@@ -1,5 +1,6 @@
-"""Elements read from the picture alone: the element model tags each line and mark, and they are put together here."""
+"""Elements read from the picture alone: the element model tags each line and mark."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -11,10 +12,11 @@ from screentell.inference.networks.layout import MAX_ITEMS, LayoutNetwork
 from screentell.inference.networks.ocr import Line
 from screentell.inference.networks.words import Words
 from screentell.inference.runtime import Runtime
-from screentell.schema.summary import State
+from screentell.privacy.masks import MASK
 from screentell.screens.order import in_reading_order
-from screentell.screens.screen import CONTROLS, INPUTS, TOGGLES, Element, Role
+from screentell.screens.screen import Element, Role
 from screentell.screens.screenshot import candidates
+from screentell.screens.screenshot.assembly import PRESSED, Tagged, assemble, top_layer
 from screentell.screens.screenshot.candidates import Candidate, Form
 from screentell.screens.screenshot.picture import Picture
 from screentell.vision import images, rects
@@ -23,7 +25,15 @@ from screentell.vision.rects import Rect
 _MARKS = ("icon", "checkbox", "radio", "switch", "slider", "field", "select")
 # With more than this and no text, a picture is a photo or noise.
 _MOST_BARE_SHAPES = 24
-_PRESSED = ("button", "link", "tab", "menu_item")
+_MOST_VALUES, _MOST_VALUE_LINES = 100, 4
+# A frame with so few lines may be a field: its value, and a label or a button.
+_MOST_BOXED_LINES = 2
+_MOST_SUSPECT_WORDS, _MAY_BE_HEADING = 3, 0.3
+# So many likely values make a screen a form.
+_FORM_VALUES = 2
+_LIKELY_VALUE = 0.3
+# A menu item's keys, which stand apart from it.
+_SHORTCUT = re.compile(r"(?:(?:Ctrl|Strg|Alt|Shift|Meta|Super) ?\+ ?){1,3}\S{1,9}")
 
 
 @dataclass(repr=False)
@@ -36,20 +46,6 @@ class Found:
     values: list[str] = field(default_factory=list)
     # Most of the text is in a script that OCR cannot read.
     illegible: bool = False
-
-
-@dataclass(repr=False, eq=False)
-class _Tagged:
-    candidate: Candidate
-    role: str
-    states: set[str]
-    layers: dict[str, float]
-    caption: "_Tagged | None" = None
-
-    @property
-    def is_on_top(self) -> bool:
-        """Supposing that a dialog or menu is open."""
-        return self.layers["dialog"] + self.layers["menu"] > self.layers["behind"]
 
 
 class ElementFinder:
@@ -69,6 +65,7 @@ class ElementFinder:
             for start in range(0, len(found), MAX_ITEMS)
             for item in self._tag(picture, found[start : start + MAX_ITEMS], unit)
         ]
+        _spread_values(tagged)
         in_fields = rects.shares([item.candidate.box for item in tagged], fields[:500]) > 0.25
         for item, is_inside in zip(tagged, np.ravel(in_fields.any(1)), strict=True):
             if is_inside and item.candidate.text and item.role != "value":
@@ -80,28 +77,35 @@ class ElementFinder:
                 item.role = "icon" if name else "nothing"
         keys = [item.candidate.box for item in tagged if item.role == "key"]
         tagged = [item for item in tagged if item.role not in ("nothing", "key", "chrome")]
-        layer, panel = _top_layer(tagged, self._network.thresholds["layer"]) or (None, None)
-        elements = _assemble(tagged, panel)
+        values = [item.candidate.text for item in tagged if item.role == "value"]
+        _mask_suspects(tagged)
+        layer, panel = top_layer(tagged, self._network.thresholds["layer"]) or (None, None)
+        elements = assemble(tagged, panel)
         icons = [element for element in elements if element.role == Role.ICON and not element.label]
         for element, name in zip(icons, self.name_icons(picture, [e.box for e in icons if e.box]), strict=True):
             element.label = name or ""
         elements = in_reading_order(elements)
         if len(keys) >= 6:
             elements.append(Element(Role.KEYBOARD, box=rects.union(keys)))
-        return Found(elements, layer, [item.candidate.text for item in tagged if item.role == "value"])
+        return Found(elements, layer, values)
 
     def name_icons(self, picture: Picture, boxes: list[Rect]) -> list[str | None]:
         roomy = [(left - 2, top - 2, right + 2, bottom + 2) for left, top, right, bottom in boxes]
         return self._icons.name([images.crop(picture.rgb, box) for box in roomy])
 
-    def _tag(self, picture: Picture, found: list[Candidate], unit: float) -> list[_Tagged]:
+    def _tag(self, picture: Picture, found: list[Candidate], unit: float) -> list[Tagged]:
         outputs = self._network.run(candidates.features(picture, found, unit, self._words))
         classes, thresholds = self._network.classes, self._network.thresholds
+        in_form = bool((outputs["role"][: len(found), classes["role"].index("value")] > 0.5).sum() >= _FORM_VALUES)
         tagged = []
         for at, candidate in enumerate(found):
             roles, states, layers = (_named(classes[head], outputs[head][at]) for head in ("role", "state", "layer"))
             on = {name for name, probability in states.items() if probability >= thresholds[name]}
-            tagged.append(_Tagged(candidate, self._role(candidate, roles), on, layers))
+            item = Tagged(candidate, self._role(candidate, roles), on, layers)
+            if self._may_be_value(item, roles, in_form):
+                item.otherwise = item.role if roles["value"] + roles["select"] < _LIKELY_VALUE else None
+                item.role = "select" if roles["select"] > roles["value"] and not item.otherwise else "value"
+            tagged.append(item)
         # A caption is the item itself, or a line that is not inside a field.
         may_caption = np.array([item.candidate.form == Form.LINE and item.role != "value" for item in tagged])
         links = outputs["link"][: len(found), : len(found)] * (may_caption | np.eye(len(found), dtype=bool))
@@ -109,18 +113,26 @@ class ElementFinder:
             item.caption = tagged[best] if tagged[best] is not item else None
         return tagged
 
+    def _may_be_value(self, item: Tagged, probs: dict[str, float], in_form: bool) -> bool:
+        candidate, thresholds = item.candidate, self._network.thresholds
+        # A faint suspicion is enough for a few words in a form or a box. Elsewhere it would swallow messages.
+        is_short = len(candidate.text.split()) <= _MOST_SUSPECT_WORDS and probs["heading"] < _MAY_BE_HEADING
+        is_suspect = is_short and (in_form or 0 < candidate.frame_lines <= _MOST_BOXED_LINES)
+        is_text = candidate.form == Form.LINE and item.role not in ("key", "chrome")
+        return is_text and probs["value"] >= thresholds["suspect_value" if is_suspect else "value"]
+
     def _role(self, candidate: Candidate, probs: dict[str, float]) -> str:
-        thresholds = self._network.thresholds
+        """Supposing that it is no value."""
         if max(probs, key=probs.__getitem__) in ("key", "chrome"):
             return max(("key", "chrome"), key=probs.__getitem__)
-        if candidate.form == Form.LINE and probs["value"] >= max(thresholds["value"], probs["select"]):
-            return "value"
+        if _SHORTCUT.fullmatch(candidate.text):
+            return "text"
         controls: tuple[str, ...] = _MARKS
         others: tuple[str, ...] = ("nothing",)
         if candidate.form == Form.LINE:
             marks = _MARKS[:4] if len(candidate.text) < 3 else ()
-            controls, others = (*_PRESSED, "placeholder", "select", *marks), ("text", "heading")
-        is_control = sum(probs[name] for name in controls) >= thresholds["control"]
+            controls, others = (*PRESSED, "placeholder", "select", *marks), ("text", "heading")
+        is_control = sum(probs[name] for name in controls) >= self._network.thresholds["control"]
         return max(controls if is_control else others, key=probs.__getitem__)
 
 
@@ -128,71 +140,27 @@ def _named(names: list[str], probs: NDArray[np.float32]) -> dict[str, float]:
     return dict(zip(names, probs.tolist(), strict=True))
 
 
-def _top_layer(tagged: list[_Tagged], threshold: float) -> tuple[Role, Rect] | None:
-    """A dialog or a menu, and where its text lies. All the lines decide together whether there is one."""
-    lines = [item for item in tagged if len(item.candidate.text) > 1]
-    on_top = [item for item in lines if item.is_on_top]
-    if len(on_top) < 2 or sum(1 - item.layers["page"] for item in lines) < threshold * len(lines):
-        return None
-    name = max(("dialog", "menu"), key=lambda name: sum(item.layers[name] for item in on_top))
-    return Role(name), rects.union(item.candidate.box for item in on_top)
-
-
-def _assemble(tagged: list[_Tagged], panel: Rect | None) -> list[Element]:
-    """One element for each control, under its caption, and one for each other line. `panel` is the top layer's."""
-    elements: list[Element] = []
-    inputs: list[Element] = []
-    captions: set[_Tagged] = set()
-    # Lines before marks, and values before both, since they know most about the control that they are in.
-    for item in sorted(tagged, key=lambda item: (item.role != "value", item.candidate.form)):
-        element = _element(item, panel)
-        if element.role in INPUTS:
-            if any(_same_control(element, other) for other in inputs[-200:]):
-                continue
-            inputs.append(element)
-            if item.caption and item.caption.role not in ("select", "placeholder"):
-                element.label = item.caption.candidate.text
-                captions.add(item.caption)
-        if element.role in INPUTS or element.role == Role.ICON:
-            elements.append(element)
+def _spread_values(tagged: list[Tagged]) -> None:
+    """A value that wraps fills a text area line by line, and one line of it may look like any other text."""
+    values = [item.candidate for item in tagged if item.role == "value" and item.candidate.frame]
+    captions = {item.caption for item in tagged}
     for item in tagged:
-        if item.role in ("text", "heading", *_PRESSED) and (item not in captions or item.role == "heading"):
-            elements.append(_element(item, panel))
-    return elements
+        if item.role in ("text", "placeholder") and item not in captions:
+            left, top, _, bottom = item.candidate.box
+            reach = bottom - top
+            if any(
+                value.frame == item.candidate.frame
+                and abs(value.box[0] - left) < 0.5 * reach
+                and abs(value.box[1] - top) < 1.5 * reach
+                and value.frame_lines <= _MOST_VALUE_LINES
+                for value in values[:_MOST_VALUES]
+            ):
+                item.role = "value"
 
 
-def _element(item: _Tagged, panel: Rect | None) -> Element:
-    candidate = item.candidate
-    role = Role.FIELD if item.role in ("value", "placeholder") else Role(item.role)
-    # A select shows its value, as a field does, so neither's text is a label.
-    is_label = item.role in ("text", "heading", "placeholder", *_PRESSED)
-    box: Rect = candidate.box
-    if candidate.frame and candidate.text and _fills(candidate, role):
-        box = candidate.frame
-    states = {State(name) for name in item.states - {"on"}} if role in CONTROLS else set()
-    if role in TOGGLES:
-        states.add(State.CHECKED if "on" in item.states else State.UNCHECKED)
-    elif role == Role.TAB and "on" in item.states:
-        states.add(State.SELECTED)
-    elif item.role == "value" or (item.role == "field" and "on" in item.states):
-        states.add(State.FILLED)
-    clickable = role in CONTROLS or role == Role.ICON
-    label = candidate.text if is_label else ""
-    aside = panel is not None and not item.is_on_top and rects.inside(candidate.box, panel) < 0.9
-    return Element(role, label, box, clickable, frozenset(states), drawn=role != Role.ICON, aside=aside)
-
-
-def _fills(candidate: Candidate, role: Role) -> bool:
-    """Whether the frame around a line is its control's own, and not a card's or a dialog's."""
-    assert candidate.frame
-    (width, height), (frame_width, frame_height) = rects.size(candidate.box), rects.size(candidate.frame)
-    if role == Role.BUTTON:
-        return candidate.frame_lines == 1 and frame_height < 3.2 * height and frame_width < width + 8 * height
-    is_text_area = role == Role.FIELD and candidate.box[1] - candidate.frame[1] < 1.2 * height
-    return role in (Role.FIELD, Role.SELECT) and (frame_height < 3.6 * height or is_text_area)
-
-
-def _same_control(first: Element, second: Element) -> bool:
-    assert first.box and second.box
-    overlaps = max(rects.inside(first.box, second.box), rects.inside(second.box, first.box)) > 0.6
-    return overlaps and (first.role in TOGGLES) == (second.role in TOGGLES)
+def _mask_suspects(tagged: list[Tagged]) -> None:
+    """A suspicion is enough to withhold a text, but not to tell of a filled field."""
+    for item in tagged:
+        if item.otherwise:
+            item.role, item.states = item.otherwise, item.states - {"on"}
+            item.candidate = replace(item.candidate, text=MASK if item.role in ("text", "heading") else "")

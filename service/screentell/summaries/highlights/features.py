@@ -15,7 +15,7 @@ from screentell.vision import rects
 from screentell.vision.rects import Rect
 
 MAX_ITEMS = 224
-PIECES = 12
+PIECES = 16
 MEASURES = 48
 NONE = -1
 _MOST_ASIDE = 48
@@ -26,6 +26,8 @@ def items_of(screen: Screen) -> list[Element]:
     """The screen as a whole, what its tree calls it, and then as many of its elements as fit."""
     whole = Element(screen.layer or Role.GROUP)
     names = [Element(Role.DIALOG if screen.layer else Role.WINDOW, name) for name in screen.names[:3]]
+    if names and screen.desktop and screen.layer == Role.DIALOG:
+        names[0].leads = True
     told = [element for element in screen.elements if element.label or element.role in INPUTS | {Role.KEYBOARD}]
     surplus = {id(element) for element in [e for e in told if e.aside][_MOST_ASIDE:]}
     told = [element for element in told if id(element) not in surplus]

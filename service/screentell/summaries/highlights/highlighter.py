@@ -1,5 +1,8 @@
 """Asks the highlights model for a screen's kind, title, messages and main action."""
 
+import math
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -9,14 +12,23 @@ from screentell.inference.networks.layout import LayoutNetwork
 from screentell.inference.networks.words import Words
 from screentell.privacy.masks import MASK
 from screentell.schema.common import Message, MessageKind
-from screentell.schema.summary import Kind
-from screentell.screens.screen import INPUTS, Element, Role, Screen
+from screentell.schema.summary import Kind, State
+from screentell.schema.text import one_line
+from screentell.screens.screen import CONTROLS, INPUTS, Element, Role, Screen
 from screentell.summaries.highlights import features
 from screentell.summaries.highlights.features import NONE
 from screentell.vision import rects
 
 _MOST_MESSAGES = 12
 _MOST_LINES = 8
+_LEADING_VOTE = 0.75
+_STOPS = (".", "!", "?", "。", "！", "？")
+# Two lines of one paragraph: how far their letters' sizes and colors differ, and their distance in line heights.
+_SAME_SIZE, _SAME_INK, _LINE_PITCH = 0.35, 0.2, 1.4
+# A line that had to wrap has this many letters, and this share of the next one's width.
+_FULL_LINE, _FULL_SHARE = 30, 0.7
+# A line drawn with dashes, as round a traceback.
+_RULE = re.compile(r"[-=_~─]{5,}")
 _NEVER_MESSAGES = INPUTS | {Role.ICON, Role.WINDOW}
 
 
@@ -55,16 +67,17 @@ class Highlighter:
         kinds = dict(zip(map(Kind, classes["kind"]), outputs.pop("kind").tolist(), strict=True))
         outputs = {name: probs[: len(items)] for name, probs in outputs.items()}
 
-        continues, predecessors = outputs["continues"] >= thresholds["continues"], features.predecessors(items)
+        predecessors = features.predecessors(items)
+        continues = (outputs["continues"] >= thresholds["continues"]) | _each(_wraps, items, predecessors)
         kind = max(kinds, key=kinds.__getitem__)
         title, title_confidence = _title(items, _passages(items, predecessors, continues), outputs["title"])
         chosen = outputs["choice"] >= thresholds["choice"]
         chosen[outputs["action"][1:].argmax() + 1] |= outputs["action"][1:].max() >= thresholds["action"]
-        sentences = _passages(items, predecessors, continues | _mid_sentence(items, predecessors))
+        sentences = _passages(items, predecessors, continues | _each(_is_mid_sentence, items, predecessors))
         messages = self._messages(items, sentences, outputs["message"])
-        errors = [
-            m.text for m, sure in messages if m.kind == MessageKind.ERROR and sure >= thresholds["summarized_error"]
-        ]
+        # An invalid field bears out an error, however it is worded.
+        least = 0 if any(State.INVALID in item.states for item in items) else thresholds["summarized_error"]
+        errors = [message.text for message, sure in messages if message.kind == MessageKind.ERROR and sure >= least]
         return Highlights(
             kind if kinds[kind] >= thresholds["kind"] else Kind.OTHER,
             title if title_confidence >= thresholds["title"] else None,
@@ -84,11 +97,15 @@ class Highlighter:
             parts = [items[at] for at in passage]
             # Its surest part speaks for it: a link or a last few words look like any other text.
             none, *kinds = probs[min(passage, key=lambda at: probs[at, 0])].tolist()
-            if 1 - none >= self._network.thresholds["message"] and _may_be_message(parts):
+            text = one_line(_RULE.sub(" ", " ".join(part.label for part in parts)))
+            is_likely = 1 - none >= self._network.thresholds["message"]
+            is_announced = parts[0].role == Role.ALERT and text.endswith(_STOPS)
+            if (is_likely or is_announced) and _may_be_message(parts):
                 boxes = [part.box for part in parts if part.box]
+                kind = MessageKind(self._network.classes["message"][1 + int(np.argmax(kinds))])
                 message = Message(
-                    kind=MessageKind(self._network.classes["message"][1 + int(np.argmax(kinds))]),
-                    text=" ".join(part.label for part in parts),
+                    kind=kind if is_likely else MessageKind.INFO,
+                    text=text,
                     box=rects.rounded(rects.union(boxes)) if boxes else None,
                 )
                 found.append((message, max(kinds)))
@@ -97,19 +114,36 @@ class Highlighter:
 
 
 def _may_be_message(parts: list[Element]) -> bool:
-    return parts[0].role not in _NEVER_MESSAGES and any(any(map(str.isalpha, part.label)) for part in parts)
+    # In a picture, a message's tick or its box can pass for a control, which then takes the message for its label.
+    never = _NEVER_MESSAGES if parts[0].position else _NEVER_MESSAGES - INPUTS
+    return parts[0].role not in never and any(any(map(str.isalpha, part.label)) for part in parts)
 
 
-def _mid_sentence(items: list[Element], predecessors: list[int]) -> NDArray[np.bool_]:
-    """Which items plainly go on with the sentence before them. A tree cuts one up at each link."""
+def _each(goes_on: Callable[[Element, Element], bool], items: list[Element], befores: list[int]) -> NDArray[np.bool_]:
+    """Which items go on from their predecessors by a plain rule. None goes on from a full stop, or from a field."""
 
-    def goes_on(item: Element, before: Element) -> bool:
-        if item.role in INPUTS or before.role in INPUTS or before.label.endswith((".", "!", "?")):
-            return False
-        return item.label[:1].islower() or item.label.startswith(("”", ",", ".")) or before.label.endswith(("“", ","))
+    def is_open(item: Element, before: Element) -> bool:
+        return item.role not in INPUTS and before.role not in INPUTS and not before.label.endswith(_STOPS)
 
-    pairs = zip(items, predecessors, strict=True)
-    return np.array([before != NONE and goes_on(item, items[before]) for item, before in pairs])
+    pairs = zip(items, befores, strict=True)
+    return np.array([at != NONE and is_open(item, items[at]) and goes_on(item, items[at]) for item, at in pairs])
+
+
+def _is_mid_sentence(item: Element, before: Element) -> bool:
+    """A tree cuts a sentence up at each link."""
+    return item.label[:1].islower() or item.label.startswith(("”", ",", ".")) or before.label.endswith(("“", ","))
+
+
+def _wraps(item: Element, before: Element) -> bool:
+    """Whether OCR's line is set like the long one just above it."""
+    look, above = item.appearance, before.appearance
+    if not (look and above and item.box and before.box) or item.position or item.role in CONTROLS:
+        return False
+    (width, height), (room, _) = rects.size(item.box), rects.size(before.box)
+    is_alike = abs(math.log(look.height / above.height)) < _SAME_SIZE and math.dist(look.ink, above.ink) < _SAME_INK
+    is_under = height / 2 < item.box[1] - before.box[1] < _LINE_PITCH * height
+    is_long = len(before.label) >= _FULL_LINE or (item.label[:1].islower() and " " in before.label)
+    return is_alike and is_under and is_long and room > _FULL_SHARE * width
 
 
 def _passages(items: list[Element], predecessors: list[int], continues: NDArray[np.bool_]) -> list[list[int]]:
@@ -132,6 +166,15 @@ def _title(items: list[Element], passages: list[list[int]], probs: NDArray[np.fl
         text = " ".join(items[at].label for at in passage[:4])
         if any(map(str.isalpha, text.replace(MASK, ""))) and items[passage[0]].role != Role.ICON:
             votes[text] = votes.get(text, 0) + float(probs[passage].sum())
-    best = max(votes, key=votes.__getitem__, default=None)
+    # Screenshots, which the model learnt from, do not show what a tree says leads.
+    has_heading = any(item.role == Role.HEADING and not item.aside for item in items)
+    leading = [
+        item.label for item in items if item.leads and not (item.aside or (has_heading and item.role == Role.TAB))
+    ]
     # The first item stands for having no title.
-    return (best, votes[best]) if best and votes[best] > probs[0] else (None, 0.0)
+    untitled = float(probs[0])
+    if len(leading) == 1 and leading[0] in votes:
+        untitled = 0
+        votes[leading[0]] = min(1.0, votes[leading[0]] + _LEADING_VOTE)
+    best = max(votes, key=votes.__getitem__, default=None)
+    return (best, votes[best]) if best and votes[best] > untitled else (None, 0.0)

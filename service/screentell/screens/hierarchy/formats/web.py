@@ -37,6 +37,8 @@ def node(kind: str, name: str, value: str, properties: Mapping[str, object]) -> 
     made.active = flag(properties.get("focused")) and role != Role.DOCUMENT
     made.stressed = plain(kind) in _STRESSED
     made.inline = made.stressed or plain(kind) in ("text", "statictext", "link")
+    made.main = plain(kind) == "main"
+    made.leads = role == Role.HEADING and text(properties.get("level")) == "1"
     made.scrolls = role == Role.DOCUMENT
     can_check = role in TOGGLES or plain(kind) in ("menuitemcheckbox", "menuitemradio")
     invalid = properties.get("invalid")
@@ -78,6 +80,10 @@ def place(nodes: list[Node]) -> None:
         item.box = item.box and rects.moved(item.box, *origin)
         # Boxes in a frame count from that frame's corner.
         origins.append(item.box[:2] if item.box and item.scrolls else origin)
+        if item.role in TOGGLES and item.box and min(rects.size(item.box)) <= 1 and item.parent >= 0:
+            # Component libraries hide the browser's own check box, and draw theirs in the label round it.
+            around = nodes[item.parent].box
+            item.box = around if around and rects.size(around)[1] <= _ONE_LINE else item.box
         # Pages hide a thing from sight but not from screen readers by clipping it to one pixel.
         item.scrolls |= item.box is not None and rects.size(item.box) == (1, 1)
         children[item.parent].append(index)
