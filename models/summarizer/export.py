@@ -13,7 +13,7 @@ from models.common.export import save, trace
 from models.summarizer import eager, smoothing
 from models.summarizer.corpus import Corpus
 from models.summarizer.lexicon import lexicon_of
-from models.summarizer.model import DECODER_LAYERS, HEAD_SIZE, HEADS, WIDTH, DecoderStep, Encoder, Network
+from models.summarizer.model import HEAD_SIZE, DecoderStep, Encoder, Network
 from screentell.schema.summary import Style
 from screentell.summaries.writers import encoding
 from screentell.summaries.writers.consensus import Tuning
@@ -23,7 +23,7 @@ from screentell.summaries.writers.encoding import CROP, LAYOUT
 # answer would depend on its place in the batch.
 BEAM = 8
 # Chosen on the validation apps. Larger bonuses gain a point or two of CIDEr with wordings that read worse.
-TUNINGS = {Style.PLAIN: Tuning(word_bonus=0.4), Style.SCREEN2WORDS: Tuning()}
+TUNINGS = {Style.PLAIN: Tuning(word_bonus=0.4), Style.SCREEN2WORDS: Tuning(word_bonus=0.5, quote_bonus=0.15)}
 
 
 def ship(network: Network, tokenizer: Tokenizer, corpus: Corpus, command: str, model_dir: Path) -> None:
@@ -44,38 +44,47 @@ def ship(network: Network, tokenizer: Tokenizer, corpus: Corpus, command: str, m
     save(
         "summarizer",
         files,
-        training_data=f"flan-t5-small, tuned on {counts}, "
+        training_data=f"{network.size.base}, tuned on {counts}, "
         f"{len(corpus.unseen)} summarised without a screen, {len(corpus.written)} model-written, and scenarios.",
         command=command,
-        config={"beam": BEAM, "cache": [HEADS, HEAD_SIZE], "tunings": {k: v.model_dump() for k, v in TUNINGS.items()}},
+        config={
+            "beam": BEAM,
+            "cache": [network.size.heads, HEAD_SIZE],
+            "tunings": {k: v.model_dump() for k, v in TUNINGS.items()},
+        },
         model_dir=model_dir,
     )
 
 
 def _encoder(network: Network) -> onnx.ModelProto:
     inputs = {
-        "embedded": torch.zeros(2, 16, WIDTH),
+        "embedded": torch.zeros(2, 16, network.size.width),
         "present": torch.ones(2, 16, dtype=torch.bool),
         "layout": torch.zeros(2, 16, LAYOUT),
         "crop_index": torch.zeros(2, 16, dtype=torch.long),
         "crops": torch.zeros(3, CROP, CROP, dtype=torch.uint8),
     }
     axes = {name: {0: "batch", 1: "tokens"} for name in inputs} | {"crops": {0: "crops"}}
-    return trace(Encoder(network), inputs, list(_memory()), axes | _memory_axes())
+    return trace(Encoder(network), inputs, list(_memory(network)), axes | _memory_axes(network))
 
 
 def _decoder(network: Network) -> onnx.ModelProto:
     cache = {
-        f"{part}{layer}": torch.zeros(6, HEADS, 4, HEAD_SIZE)
-        for layer in range(len(DECODER_LAYERS))
+        f"{part}{layer}": torch.zeros(6, network.size.heads, 4, HEAD_SIZE)
+        for layer in range(len(network.decoder))
         for part in ("keys", "values")
     }
-    inputs = {"embedded": torch.zeros(2, 3, WIDTH), "parents": torch.arange(6), **_memory(), **cache}
+    inputs = {
+        "embedded": torch.zeros(2, 3, network.size.width),
+        "parents": torch.arange(6),
+        **_memory(network),
+        **cache,
+    }
     axes = {"embedded": {0: "batch", 1: "beams"}, "parents": {0: "rows"}} | {
         name: {0: "rows", 2: "steps"} for name in cache
     }
     outputs = ["tokens", "log_probs", *(f"next_{name}" for name in cache)]
-    return trace(DecoderStep(network, BEAM + 4), inputs, outputs, axes | _memory_axes())
+    return trace(DecoderStep(network, BEAM + 4), inputs, outputs, axes | _memory_axes(network))
 
 
 def _named(model: onnx.ModelProto, network: Network) -> onnx.ModelProto:
@@ -91,16 +100,16 @@ def _named(model: onnx.ModelProto, network: Network) -> onnx.ModelProto:
     return model
 
 
-def _memory() -> dict[str, torch.Tensor]:
+def _memory(network: Network) -> dict[str, torch.Tensor]:
     memory = {"padding": torch.zeros(2, 1, 1, 16)}
-    for layer in range(len(DECODER_LAYERS)):
-        memory[f"memory_keys{layer}"] = torch.zeros(2, HEADS, HEAD_SIZE, 16)
-        memory[f"memory_values{layer}"] = torch.zeros(2, HEADS, 16, HEAD_SIZE)
+    for layer in range(len(network.decoder)):
+        memory[f"memory_keys{layer}"] = torch.zeros(2, network.size.heads, HEAD_SIZE, 16)
+        memory[f"memory_values{layer}"] = torch.zeros(2, network.size.heads, 16, HEAD_SIZE)
     return memory
 
 
-def _memory_axes() -> dict[str, dict[int, str]]:
-    return {name: {0: "batch", tensor.shape.index(16): "tokens"} for name, tensor in _memory().items()}
+def _memory_axes(network: Network) -> dict[str, dict[int, str]]:
+    return {name: {0: "batch", tensor.shape.index(16): "tokens"} for name, tensor in _memory(network).items()}
 
 
 def _embeddings(network: Network) -> bytes:

@@ -6,10 +6,12 @@ Phrases that have no grade yet are put on sheets for blind grading, shuffled amo
 import argparse
 import random
 from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
 
+from models.changes.pairs import pairs_of
 from models.common import cache
 from models.labelling import dataset, grading
 from models.labelling.dataset import LABELS, Labelled, key
@@ -35,12 +37,36 @@ def fresh_sample(screens: list[Labelled]) -> list[Labelled]:
     return chosen[:SCREENS]
 
 
+def web_pages(folder: Path) -> list[Labelled]:
+    """No labelled web screen has a tree, so these are the pages and dialogs that the changes' test apps open."""
+    found = []
+    for pair in pairs_of("test", folder.resolve()):
+        if pair.event in ("page", "dialog"):
+            shot, name = pair.after, f"{pair.after.parent.name}/{pair.after.name}"
+            files = shot.with_suffix(".png"), shot.with_suffix(".yaml")
+            found.append(Labelled(name, pair.app, "test", "web", *files, _captured(name)))
+    return found
+
+
+def desktop_programs(screens: list[Labelled]) -> list[Labelled]:
+    """No labelled desktop screen has a tree either, so these are the gallery's test programs."""
+    return [replace(s, label=_captured(s.id)) for s in screens if s.captured and s.platform == "desktop"]
+
+
+def _captured(name: str) -> dataset.Row:
+    """What its grades are kept under."""
+    return {"repository": "captured", "commit": "", "path": name}
+
+
 def trials(screens: list[Labelled]) -> list[tuple[list[str], Labelled, str]]:
     """The rows that each answer counts in, its screen, and the kind of input."""
     found = [(["fresh apps", f"fresh apps, {s.platform}"], s, "screenshot") for s in fresh_sample(screens)]
-    found += [(["other languages"], s, "screenshot") for s in screens if s.label["language"] not in ("en", "zz")]
-    for kind in ("screenshot", "hierarchy", "both"):
-        found += [([f"screens with a tree: {kind}"], screen, kind) for screen in screens if screen.hierarchy]
+    found += [
+        (["other languages"], s, "screenshot") for s in screens if s.label.get("language") not in (None, "en", "zz")
+    ]
+    for screen in (screen for screen in screens if screen.hierarchy):
+        name = {"web": "web pages", "desktop": "desktop programs"}.get(screen.platform, "phone screens")
+        found += [([f"{name} with a tree: {kind}"], screen, kind) for kind in ("screenshot", "hierarchy", "both")]
     return [trial for trial in found if grading.may_quote(trial[1].label)]
 
 
@@ -55,7 +81,8 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, required=True)
     args, summarizer = parser.parse_args(), Summarizer()
 
-    screens = [s for s in dataset.load(args.data, args.cache) if s.split == "test" and not s.captured]
+    test = [screen for screen in dataset.load(args.data, args.cache) if screen.split == "test"]
+    screens = [screen for screen in test if not screen.captured] + web_pages(args.cache) + desktop_programs(test)
     released = {key(row): row["phrases"] for row in dataset.rows(RELEASED)}
     said: dict[tuple[str, str], list[tuple[Labelled, str]]] = defaultdict(list)
     for names, screen, kind in tqdm(trials(screens), "summarizing", disable=None):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screentell.inference.networks.words import Words
-from screentell.schema.summary import Kind
+from screentell.schema.summary import Kind, Style
 from screentell.screens.screen import Role, Screen
 from screentell.summaries import excerpts, quotation, vocabulary
 from screentell.summaries.highlights.highlighter import Highlights
@@ -17,6 +17,8 @@ from screentell.summaries.writers.base import Phrase
 
 _MOST_WRITTEN = 5
 _MOST_SHOWN_WORDS = 300
+# Below this, naming the kind makes more quotations wrong than it makes right.
+_SURE_KIND = 0.6
 # Kinds of screen that are there to say one thing.
 _SPEAKING = (Kind.DIALOG, Kind.ERROR, Kind.ONBOARDING)
 # Words that tell a kind of screen, and are seldom on it.
@@ -58,8 +60,11 @@ class Candidate:
     evidence: dict[str, float]
 
 
-def is_writable(screen: Screen) -> bool:
-    """Whether the writer has enough to go on. Icons alone, a clock or another script would only set it guessing."""
+def is_writable(screen: Screen, style: Style = Style.PLAIN) -> bool:
+    """Whether the writer has enough to go on. Icons alone, a clock or another language would only set it guessing."""
+    # The paper's style has no quotations to fall back on.
+    if style == Style.PLAIN and screen.language not in (None, "en"):
+        return False
     has_words = any(any(map(str.isalpha, label)) for label in screen.own_labels)
     is_keypad = sum(label.isdigit() for label in screen.own_labels) >= 6
     return (has_words or is_keypad) and screen.is_latin and not screen.illegible
@@ -71,14 +76,16 @@ def candidates(screen: Screen, highlights: Highlights, phrases: Sequence[Phrase]
     found = [Candidate(p.text, "written", reading.written(p, rank)) for rank, p in enumerate(phrases[:_MOST_WRITTEN])]
     likeliest = max(highlights.kinds, key=highlights.kinds.__getitem__, default=Kind.OTHER)
     title, labels = screen.title, excerpts.labels(screen, highlights.actions, words)
-    for kind in dict.fromkeys([likeliest, Kind.OTHER]):
+    named = likeliest if highlights.kinds.get(likeliest, 0) >= _SURE_KIND else Kind.OTHER
+    for kind in dict.fromkeys([named, Kind.OTHER]):
         if title:
             found.append(Candidate(quotation.titled(kind, title), "titled", reading.quoted(kind, [])))
         if labels:
             found.append(Candidate(quotation.showing(kind, title, labels), "showing", reading.quoted(kind, labels)))
-    if (likeliest in _SPEAKING or not found) and (sentence := excerpts.sentence(screen)):
-        kind = likeliest if likeliest in _SPEAKING else Kind.OTHER
-        said = reading.quoted(kind, [sentence.rstrip(".")]) | {"says": 1.0}
+    sentence = excerpts.sentence(screen)
+    if sentence and (likeliest in _SPEAKING or not found or sentence.endswith("?")):
+        kind = named if named in _SPEAKING else Kind.OTHER
+        said = reading.quoted(kind, [sentence.rstrip(".")]) | {"says": 1.0, "asks": float(sentence.endswith("?"))}
         found.append(Candidate(quotation.saying(kind, title, sentence), "showing", said))
     top = {"writer_" + name: found[0].evidence[name] for name in ("log_prob", "consensus")} if phrases else {}
     return [Candidate(c.text, c.source, c.evidence | top | reading.shared) for c in found]
@@ -152,7 +159,7 @@ class _Reading:
         return {
             "names_kind": float(names_kind),
             "kind_probability": 2 * probability * names_kind,
-            "kind_is_unsure": float(names_kind and probability < 0.4),
+            "foreign_kind": names_kind * self.shared["is_foreign"],
             f"is_{kind}": 0.5,
             "title_near_gist": 2 * float(self._title_vector @ self._gist),
             "title_oddness": min(2.0, title_oddness),

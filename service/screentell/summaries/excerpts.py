@@ -17,10 +17,11 @@ _ON_ANY_SCREEN = frozenset({"back", "cancel", "close", "done", "help", "next", "
 def labels(screen: Screen, actions: list[Element], words: Words) -> list[str]:
     """Whole, well-read labels that are typical of the screen, in its own order."""
     of_title = vocabulary.stems(screen.title or "")
+    told = " ".join(message.text for message in screen.messages)
     found: dict[str, Element] = {}
     for element in screen.elements:
         text = element.label.rstrip(":* ")
-        is_new = vocabulary.share_of(text, of_title) < 1 and MASK not in text
+        is_new = vocabulary.share_of(text, of_title) < 1 and MASK not in text and text not in told
         if not element.aside and is_new and sum(map(str.isalpha, text)) > 1 and len(text) <= _LONGEST_LABEL:
             found.setdefault(text, element)
     texts = [text for text, element in found.items() if element.role != Role.ICON][:_MOST_COMPARED]
@@ -44,7 +45,7 @@ def oddness(texts: list[str], words: Words) -> list[float]:
     pieces = np.count_nonzero(words.pieces(texts, 24), axis=1)
     return [
         0.5 * max(0.0, count / max(1, len(text.split())) - 1.7)
-        + 0.8 * text.endswith(("…", ".", ","))
+        + 0.8 * (text.endswith(("…", ".", ",")) or text.rpartition(" ")[2] in vocabulary.JOINERS)
         + 0.6 * text[:1].islower()
         + 2 * sum(not (letter.isalpha() or letter in " -'’&") for letter in text) / max(1, len(text))
         for text, count in zip(texts, pieces.tolist(), strict=True)
@@ -63,4 +64,5 @@ def sentence(screen: Screen) -> str | None:
         if lines[-1].endswith((".", "?", "!")) or not text[:1].islower():
             break
         lines.append(text)
-    return " ".join(lines)
+    question, mark, _ = " ".join(lines).partition("?")
+    return question + mark

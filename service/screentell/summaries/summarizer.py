@@ -136,7 +136,7 @@ class Summarizer:
 
     def answer(self, readings: Sequence[Reading]) -> list[Summary]:
         shared = Stopwatch()
-        wanted = [evidence.is_writable(reading.screen) for reading in readings]
+        wanted = [evidence.is_writable(reading.screen, reading.style) for reading in readings]
         prompts = [Prompt(r.screen, r.style) for r, is_wanted in zip(readings, wanted, strict=True) if is_wanted]
         written = iter(self._models.writer.write(prompts, shared))
         return [

@@ -38,11 +38,11 @@ class Verifier:
         return Verdict(candidate, float(right), float(wrong))
 
     def rank(self, candidates: Sequence[Candidate]) -> list[Verdict]:
-        """The best first. A wrong phrase costs more than a right one earns, so saying less can win."""
-        cost, bonus = self.thresholds["cost_of_wrong"], self.thresholds["written_bonus"]
+        """The best first. A wrong phrase has a cost, so saying less can win."""
 
-        def worth(verdict: Verdict) -> float:
-            # Of two phrases that are about as safe, a written one is shorter and easier to listen to.
-            return verdict.right - cost * verdict.wrong + bonus * (verdict.candidate.source == "written")
+        def order(verdict: Verdict) -> tuple[bool, float]:
+            # When a written phrase is not right it is mostly wrong, where a quotation is only vague.
+            is_doubtful = verdict.candidate.source == "written" and verdict.right < self.thresholds["least_written"]
+            return is_doubtful, self.thresholds["cost_of_wrong"] * verdict.wrong - verdict.right
 
-        return sorted(map(self.verify, candidates), key=worth, reverse=True)
+        return sorted(map(self.verify, candidates), key=order)
