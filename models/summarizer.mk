@@ -1,5 +1,5 @@
 # The summariser and the icon classifier. docs/training.md explains each target.
-.PHONY: capture-screens train-icons train-summarizer evaluate-summarizer ablate-summarizer gpu-check
+.PHONY: capture-screens train-icons train-summarizer evaluate-summarizer ablate-summarizer compare-writers gpu-check
 
 capture-screens: install ## Capture desktop and web screens to train on.
 	$(PY) -m models.summarizer.capture --cache $(CACHE)
@@ -15,6 +15,9 @@ evaluate-summarizer: install ## Score the summariser on the test apps.
 
 ablate-summarizer: install-train ## Measure what each input adds.
 	$(TRAIN_PY) -m models.summarizer.ablation --data $(DATA) --cache $(CACHE)
+
+compare-writers: install-train ## Try a larger base, no made-up screens, and fewer real ones.
+	$(TRAIN_PY) -m models.summarizer.trials --data $(DATA) --cache $(CACHE)
 
 gpu-check: ## Compare a GPU's answers with the CPU's, and time it. DEVICE=tensorrt checks TensorRT.
 ifeq ($(DEVICE),auto)

@@ -19,7 +19,7 @@ from models.summarizer.train import starting_point, validation_samples
 from models.summarizer.trainer import Phase, Trainer
 from screentell.schema.summary import Style
 from screentell.summaries.writers import encoding
-from screentell.summaries.writers.encoding import MARKERS, UNKNOWN, Features
+from screentell.summaries.writers.encoding import MARKERS, Features
 
 ROWS = {
     "pixels": {"pixels"},
@@ -35,7 +35,7 @@ def showing(inputs: set[str], tokenizer: Tokenizer) -> Callable[[Features], Feat
     marker = partial(encoding.marker, tokenizer=tokenizer)
 
     def alter(item: Features) -> Features:
-        opens = (item.tokens > UNKNOWN) & (item.tokens <= UNKNOWN + len(MARKERS))
+        opens = np.isin(item.tokens, list(map(marker, MARKERS)))
         opener = item.tokens[opens][np.cumsum(opens) - 1]
         of_app = np.isin(opener, [marker("app"), marker("description")])
         kept = np.where(of_app, "app" in inputs, ("text" in inputs) | (opens & (opener != marker("title"))))

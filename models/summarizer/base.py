@@ -1,4 +1,4 @@
-"""Cuts flan-t5-small down to a lower-case English vocabulary and our decoder's depth."""
+"""Cuts a flan-t5 down to a lower-case English vocabulary and our depth."""
 
 import json
 import re
@@ -11,19 +11,18 @@ from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers
 
-from models.summarizer.model import DECODER_LAYERS, ENCODER_LAYERS, Network
+from models.summarizer.model import Network, Size
 from screentell.schema.summary import Style
 from screentell.summaries.writers.encoding import MARKERS, marker
 
-BASE = "google/flan-t5-small"
 VOCABULARY = 9984
 _SPACE = "▁"
 _PIECE = re.compile(rf"{_SPACE}?(?:[a-z]+|[ -~•]?)")
 
 
-def start(texts: Iterable[str]) -> tuple[Tokenizer, Network]:
+def start(texts: Iterable[str], size: Size) -> tuple[Tokenizer, Network]:
     """Keeps the pieces that `texts` use, then the commonest other English ones."""
-    pieces = json.loads(Path(hf_hub_download(BASE, "tokenizer.json")).read_text())["model"]["vocab"]
+    pieces = json.loads(Path(hf_hub_download(size.base, "tokenizer.json")).read_text())["model"]["vocab"]
     # Lower-case pieces come first, so "▁bluetooth" borrows from "▁Bluetooth" only as there is no other.
     sources: dict[str, int] = {}
     for index in sorted(range(3, len(pieces)), key=lambda index: not pieces[index][0].islower()):
@@ -41,10 +40,10 @@ def start(texts: Iterable[str]) -> tuple[Tokenizer, Network]:
     kept = sorted(sources, key=priority, reverse=True)[: VOCABULARY - 3 - len(MARKERS)]
     tokenizer = _tokenizer([(piece, pieces[sources[piece]][1]) for piece in kept])
 
-    weights = load_file(hf_hub_download(BASE, "model.safetensors"))
+    weights = load_file(hf_hub_download(size.base, "model.safetensors"))
     rows = [0, 1, 2, *[2] * len(MARKERS), *(sources[piece] for piece in kept)]
-    network = Network(len(rows))
-    state = _renamed(weights) | {"embedding.weight": weights["shared.weight"][rows]}
+    network = Network(len(rows), size)
+    state = _renamed(weights, size) | {"embedding.weight": weights["shared.weight"][rows]}
     network.load_state_dict(state | {"head.weight": weights["lm_head.weight"][rows]}, strict=False)
     table = network.embedding.weight
     with torch.no_grad():
@@ -73,10 +72,10 @@ def _tokenizer(pieces: list[tuple[str, float]]) -> Tokenizer:
     return tokenizer
 
 
-def _renamed(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+def _renamed(weights: dict[str, torch.Tensor], size: Size) -> dict[str, torch.Tensor]:
     projections = {"query": "q", "key": "k", "value": "v", "out": "o"}
     names = {}
-    for stack, layers in (("encoder", range(ENCODER_LAYERS)), ("decoder", DECODER_LAYERS)):
+    for stack, layers in (("encoder", size.encoder_layers), ("decoder", size.decoder_layers)):
         names[f"{stack}_bias"] = f"{stack}.block.0.layer.0.SelfAttention.relative_attention_bias"
         names[f"{stack}_norm"] = f"{stack}.final_layer_norm"
         feed = 1 if stack == "encoder" else 2

@@ -8,14 +8,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
+from models.common import parallel
 from models.labelling import dataset
 from models.labelling.dataset import Labelled, Row, rows, split_of
 from models.labelling.readings import Readings
 from screentell.inference.networks.layout import LayoutNetwork
 from screentell.inference.networks.words import Words
-from screentell.inference.runtime import Runtime
 from screentell.privacy.screens import withhold
 from screentell.schema.summary import ScreenRequest, Style
 from screentell.screens.order import in_reading_order
@@ -58,7 +56,7 @@ class Example:
 
 def load(data: Path, cache: Path, splits: Collection[str] = SPLITS, style: Style | None = None) -> list[Example]:
     """Whatever `data` holds, of the layouts in docs/training.md, and the screens that we captured."""
-    readings, runtime = Readings(cache), Runtime()
+    readings, runtime = Readings(cache), parallel.runtime()
     highlighter = Highlighter(LayoutNetwork(runtime, "highlights"), Words(runtime))
     ours = [screen for screen in dataset.load(data, cache) if not screen.captured]
     known = {screen.image for screen in ours}
@@ -68,11 +66,14 @@ def load(data: Path, cache: Path, splits: Collection[str] = SPLITS, style: Style
     examples += [example for example in others if example.screenshot not in known]
     examples += annotated(data / "screen2words/annotated.jsonl")
     examples = [example for example in examples if example.split in splits and style in (None, example.style)]
-    for example in tqdm(examples, "reading screens", disable=None):
+
+    def completed(example: Example) -> Example:
         read = example.screens or readings.all_of(example.screenshot, example.hierarchy)
-        example.highlights = {kind: highlighter.highlight(screen) for kind, screen in read.items()}
-        example.screens = {kind: example.highlights[kind].applied_to(screen) for kind, screen in read.items()}
-    return examples
+        highlights = {kind: highlighter.highlight(screen) for kind, screen in read.items()}
+        screens = {kind: highlights[kind].applied_to(screen) for kind, screen in read.items()}
+        return replace(example, screens=screens, highlights=highlights)
+
+    return parallel.each(completed, examples, "reading screens")
 
 
 def _labelled(screen: Labelled, listed: Example | None) -> Example:

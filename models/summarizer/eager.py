@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from onnx import numpy_helper
 from tokenizers import Tokenizer
 
-from models.summarizer.model import DECODER_LAYERS, HEAD_SIZE, HEADS, DecoderStep, Encoder, Network
+from models.summarizer.model import HEAD_SIZE, DecoderStep, Encoder, Network
 from screentell.inference import precision
 from screentell.inference.manifest import Model
 from screentell.schema.summary import Style
@@ -47,7 +47,9 @@ def stepper(network: Network, batch: Sequence[Features], choices: int) -> beam.S
 
     @torch.no_grad()
     def step(last: NDArray[np.int64], parents: NDArray[np.int64]) -> tuple[NDArray[Any], NDArray[Any]]:
-        before = cache or [memory[1].new_zeros(last.size, HEADS, 0, HEAD_SIZE)] * (2 * len(DECODER_LAYERS))
+        before = cache or [memory[1].new_zeros(last.size, network.size.heads, 0, HEAD_SIZE)] * (
+            2 * len(network.decoder)
+        )
         embedded = network.embedding(torch.from_numpy(last).to(device))
         best, log_probs, *cache[:] = decoder(embedded, torch.from_numpy(parents.ravel()).to(device), *memory, *before)
         return best.cpu().numpy(), log_probs.float().cpu().numpy()

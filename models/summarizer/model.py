@@ -1,6 +1,8 @@
-"""The summariser: a pruned flan-t5-small whose tokens also carry their element's layout and pixels."""
+"""The summariser: a pruned flan-t5 whose tokens also carry their element's layout and pixels."""
 
 import math
+from dataclasses import dataclass
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -10,20 +12,30 @@ from models.common.resnet import resnet
 from screentell.summaries.writers.beam import MAX_STEPS
 from screentell.summaries.writers.encoding import LAYOUT, MAX_TOKENS
 
-WIDTH, HEADS, HEAD_SIZE, HIDDEN = 512, 6, 64, 1024
-INNER = HEADS * HEAD_SIZE
-ENCODER_LAYERS = 8
-# Which of the base model's eight decoder layers fit the size budget.
-DECODER_LAYERS = (0, 1, 3, 5, 7)
+
+@dataclass(frozen=True)
+class Size:
+    base: str
+    width: int
+    heads: int
+    hidden: int
+    # Which of the base model's layers fit the size budget.
+    encoder_layers: tuple[int, ...]
+    decoder_layers: tuple[int, ...]
+
+
+SMALL = Size("google/flan-t5-small", 512, 6, 1024, tuple(range(8)), (0, 1, 3, 5, 7))
+BASE = Size("google/flan-t5-base", 768, 12, 2048, (0, 1, 2, 4, 6, 8, 11), (0, 11))
+HEAD_SIZE = 64
 MASKED = -1e9
 # About the size of an entry of T5's embeddings.
 _EMBEDDING_SCALE = 8.0
 
 
 class Norm(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, width: int) -> None:
         super().__init__()
-        self.weight = nn.Parameter(torch.ones(WIDTH))
+        self.weight = nn.Parameter(torch.ones(width))
 
     def forward(self, x: Tensor) -> Tensor:
         if self.training:
@@ -33,15 +45,17 @@ class Norm(nn.Module):
 
 
 class Dropout(nn.Module):
-    """Shares a mask between a row's positions: on a CPU, drawing one for each takes a tenth of all the time."""
+    """On a CPU it shares a mask between a row's positions, since drawing one for each takes a tenth of the time."""
 
     def forward(self, x: Tensor) -> Tensor:
-        return x * functional.dropout(x.new_ones(len(x), 1, WIDTH), 0.1) if self.training else x
+        if not self.training or x.is_cuda:
+            return functional.dropout(x, 0.1, self.training)
+        return x * functional.dropout(x.new_ones(len(x), 1, x.shape[2]), 0.1)
 
 
-def heads(x: Tensor) -> Tensor:
-    """From batch, position, INNER to batch, head, position, HEAD_SIZE."""
-    return x.reshape(x.shape[0], -1, HEADS, HEAD_SIZE).transpose(1, 2)
+def heads(x: Tensor, count: int) -> Tensor:
+    """From batch, position, all heads to batch, head, position, HEAD_SIZE."""
+    return x.reshape(x.shape[0], -1, count, HEAD_SIZE).transpose(1, 2)
 
 
 def attend(queries: Tensor, keys_across: Tensor, values: Tensor, bias: Tensor) -> Tensor:
@@ -52,29 +66,31 @@ def attend(queries: Tensor, keys_across: Tensor, values: Tensor, bias: Tensor) -
 class Layer(nn.Module):
     """An encoder layer or, with `cross`, a decoder layer."""
 
-    def __init__(self, cross: bool) -> None:
+    def __init__(self, size: Size, cross: bool) -> None:
         super().__init__()
-        self.self_norm, self.feed_norm = Norm(), Norm()
-        self.query, self.key, self.value = (nn.Linear(WIDTH, INNER, bias=False) for _ in range(3))
-        self.out = nn.Linear(INNER, WIDTH, bias=False)
-        self.gate, self.up = (nn.Linear(WIDTH, HIDDEN, bias=False) for _ in range(2))
-        self.down = nn.Linear(HIDDEN, WIDTH, bias=False)
+        width, inner = size.width, size.heads * HEAD_SIZE
+        self._split = partial(heads, count=size.heads)
+        self.self_norm, self.feed_norm = Norm(width), Norm(width)
+        self.query, self.key, self.value = (nn.Linear(width, inner, bias=False) for _ in range(3))
+        self.out = nn.Linear(inner, width, bias=False)
+        self.gate, self.up = (nn.Linear(width, size.hidden, bias=False) for _ in range(2))
+        self.down = nn.Linear(size.hidden, width, bias=False)
         self.dropout = Dropout()
         if cross:
-            self.cross_norm = Norm()
-            self.cross_query, self.cross_key, self.cross_value = (nn.Linear(WIDTH, INNER, bias=False) for _ in range(3))
-            self.cross_out = nn.Linear(INNER, WIDTH, bias=False)
+            self.cross_norm = Norm(width)
+            self.cross_query, self.cross_key, self.cross_value = (nn.Linear(width, inner, bias=False) for _ in range(3))
+            self.cross_out = nn.Linear(inner, width, bias=False)
 
     def attend_self(self, x: Tensor, bias: Tensor) -> Tensor:
         normed = _lowered(self.self_norm(x))
-        keys = heads(self.key(normed)).transpose(2, 3)
-        return x + self.dropout(self.out(attend(heads(self.query(normed)), keys, heads(self.value(normed)), bias)))
+        queries, keys, values = (self._split(project(normed)) for project in (self.query, self.key, self.value))
+        return x + self.dropout(self.out(attend(queries, keys.transpose(2, 3), values, bias)))
 
     def project_memory(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
-        return heads(self.cross_key(encoded)).transpose(2, 3), heads(self.cross_value(encoded))
+        return self._split(self.cross_key(encoded)).transpose(2, 3), self._split(self.cross_value(encoded))
 
     def attend_memory(self, x: Tensor, keys_across: Tensor, values: Tensor, bias: Tensor) -> Tensor:
-        queries = heads(self.cross_query(self.cross_norm(x)))
+        queries = self._split(self.cross_query(self.cross_norm(x)))
         return x + self.dropout(self.cross_out(attend(queries, keys_across, values, bias)))
 
     def feed(self, x: Tensor) -> Tensor:
@@ -84,20 +100,21 @@ class Layer(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self, vocabulary: int) -> None:
+    def __init__(self, vocabulary: int, size: Size = SMALL) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(vocabulary, WIDTH).requires_grad_(False)
+        self.size, width = size, size.width
+        self.embedding = nn.Embedding(vocabulary, width).requires_grad_(False)
         self.pixels = nn.Sequential(
             nn.Conv2d(1, 8, 4, 4), nn.ReLU(), resnet([8, 16, 32, 32]), nn.Flatten(), nn.Dropout(0.3), nn.Linear(128, 16)
         )
-        self.context = nn.Sequential(nn.Linear(LAYOUT + 16, 128), nn.GELU(), nn.Linear(128, WIDTH))
+        self.context = nn.Sequential(nn.Linear(LAYOUT + 16, 128), nn.GELU(), nn.Linear(128, width))
         nn.init.zeros_(self.context[2].weight)
         nn.init.zeros_(self.context[2].bias)
-        self.encoder = nn.ModuleList(Layer(cross=False) for _ in range(ENCODER_LAYERS))
-        self.decoder = nn.ModuleList(Layer(cross=True) for _ in DECODER_LAYERS)
-        self.encoder_bias, self.decoder_bias = nn.Embedding(32, HEADS), nn.Embedding(32, HEADS)
-        self.encoder_norm, self.decoder_norm = Norm(), Norm()
-        self.head = nn.Linear(WIDTH, vocabulary, bias=False)
+        self.encoder = nn.ModuleList(Layer(size, cross=False) for _ in size.encoder_layers)
+        self.decoder = nn.ModuleList(Layer(size, cross=True) for _ in size.decoder_layers)
+        self.encoder_bias, self.decoder_bias = nn.Embedding(32, size.heads), nn.Embedding(32, size.heads)
+        self.encoder_norm, self.decoder_norm = Norm(width), Norm(width)
+        self.head = nn.Linear(width, vocabulary, bias=False)
         self.register_buffer("encoder_buckets", _buckets(MAX_TOKENS, both_ways=True), persistent=False)
         self.register_buffer("decoder_buckets", _buckets(MAX_STEPS + 1, both_ways=False), persistent=False)
 
@@ -146,7 +163,7 @@ class DecoderStep(nn.Module):
         self.choices = choices
 
     def forward(self, embedded: Tensor, parents: Tensor, padding: Tensor, *state: Tensor) -> tuple[Tensor, ...]:
-        network, x = self.network, embedded
+        network, count, x = self.network, self.network.size.heads, embedded
         memory, cache = state[: len(state) // 2], state[len(state) // 2 :]
         done = cache[0].shape[2]
         bias = network.decoder_bias(network.decoder_buckets[done, : done + 1]).T[:, None]
@@ -154,13 +171,13 @@ class DecoderStep(nn.Module):
         for index, layer in enumerate(network.decoder):
             normed = layer.self_norm(x)
             query, key, value = (
-                project(normed).reshape(-1, HEADS, 1, HEAD_SIZE) for project in (layer.query, layer.key, layer.value)
+                project(normed).reshape(-1, count, 1, HEAD_SIZE) for project in (layer.query, layer.key, layer.value)
             )
             keys = torch.cat([cache[2 * index][parents], key], 2)
             values = torch.cat([cache[2 * index + 1][parents], value], 2)
             grown += [keys, values]
             mixed = (query @ keys.transpose(2, 3) + bias).softmax(-1) @ values
-            x = x + layer.out(mixed.reshape(embedded.shape[0], -1, INNER))
+            x = x + layer.out(mixed.reshape(embedded.shape[0], -1, count * HEAD_SIZE))
             x = layer.feed(layer.attend_memory(x, memory[2 * index], memory[2 * index + 1], padding))
         log_probs, tokens = network.head(network.decoder_norm(x)).log_softmax(-1).topk(self.choices)
         return tokens, log_probs, *grown

@@ -2,7 +2,6 @@
 
 import argparse
 import random
-from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -12,7 +11,7 @@ from models.common.training import TrainConfig
 from models.summarizer import base, datasets, eager, export
 from models.summarizer.corpus import Corpus, Sample, Target
 from models.summarizer.datasets import Example
-from models.summarizer.model import Network
+from models.summarizer.model import SMALL, Network, Size
 from models.summarizer.trainer import Phase, Trainer
 from screentell.inference import manifest
 from screentell.inference.manifest import SHIPPED
@@ -45,16 +44,17 @@ def validation_samples(examples: list[Example], style: Style, described: bool) -
     ]
 
 
-def starting_point(corpus: Corpus, folder: Path) -> tuple[Tokenizer, Network]:
+def starting_point(corpus: Corpus, folder: Path, size: Size = SMALL) -> tuple[Tokenizer, Network]:
     """Kept, because a checkpoint is only good with the vocabulary that it began with."""
+    folder /= Path(size.base).name
     if not (folder / "start.pt").exists():
         folder.mkdir(parents=True, exist_ok=True)
         torch.manual_seed(0)
-        tokenizer, network = base.start(corpus.texts())
+        tokenizer, network = base.start(corpus.texts(), size)
         tokenizer.save(str(folder / "tokenizer.json"))
         torch.save(network.state_dict(), folder / "start.pt")
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    network = Network(tokenizer.get_vocab_size())
+    network = Network(tokenizer.get_vocab_size(), size)
     network.load_state_dict(torch.load(folder / "start.pt"))
     return tokenizer, network
 
@@ -82,10 +82,7 @@ def main() -> None:
     checks = {style.value: validation_samples(examples, style, style != Style.PLAIN) for style in Style}
     checks = {name: samples for name, samples in checks.items() if samples}
     for name, phase in phases.items():
-        schedule = replace(phase.schedule, steps=max(1, round(phase.schedule.steps * args.length)))
-        network = Trainer(tokenizer).run(
-            network, corpus, replace(phase, schedule=schedule), folder / f"{name}.pt", checks
-        )
+        network = Trainer(tokenizer).run(network, corpus, phase.scaled(args.length), folder / f"{name}.pt", checks)
     export.ship(network, tokenizer, corpus, command, args.model_dir)
 
 

@@ -2,16 +2,19 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
 
-from models.common.training import DEVICE, TrainConfig, train
+from models.common import parallel
+from models.common.training import DEVICE, TrainConfig, on_device, train
 from models.summarizer.corpus import Corpus, Sample, Target
 from models.summarizer.model import Network
 from screentell.summaries.writers import encoding
@@ -19,9 +22,12 @@ from screentell.summaries.writers.beam import MAX_STEPS
 from screentell.summaries.writers.encoding import END, PAD, Features
 
 # Screens of like length run together, a few at a time: less padding, and the work stays in the cache.
-_CHUNK_TOKENS = {"cpu": 640, "cuda": 8192}
+_CHUNK_TOKENS = {"cpu": 640, "cuda": 32768}
+_CROPS_MULTIPLE = {"cpu": 1, "cuda": 256}
 
 Encoded = tuple[Features, list[Target]]
+# The encoder's inputs, and a `table` of what the decoder is given and should answer.
+Chunk = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
@@ -35,21 +41,33 @@ class Phase:
     batch: int = 24
     label_smoothing: float = 0.1
 
+    def scaled(self, length: float) -> "Phase":
+        return replace(self, schedule=replace(self.schedule, steps=max(1, round(self.schedule.steps * length))))
+
 
 class Trainer:
     def __init__(self, tokenizer: Tokenizer, alter: Callable[[Features], Features] | None = None) -> None:
         """`alter` may hide some of the input, for ablations."""
         self.tokenizer = tokenizer
+        # The processes that prepare batches for a GPU.
+        self._helpers = parallel.cores() // 2 * (DEVICE.type == "cuda")
         self._alter = alter or (lambda unchanged: unchanged)
 
     def run(
         self, network: Network, corpus: Corpus, phase: Phase, checkpoint: Path | None, checks: dict[str, list[Sample]]
     ) -> Network:
-        def loss(_: int, rng: random.Random) -> Tensor:
-            samples = [corpus.draw(phase.shares, phase.swaps, rng) for _ in range(phase.batch)]
+        def draw(step: int) -> list[Chunk]:
+            rng = random.Random(f"{phase} {step}")
+            return list(self._chunks([corpus.draw(phase.shares, phase.swaps, rng) for _ in range(phase.batch)]))
+
+        batches: Iterator[list[Chunk]] | None = None
+
+        def loss(step: int, _: random.Random) -> Tensor:
+            nonlocal batches
+            batches = batches or parallel.ahead(draw, range(step, phase.schedule.steps + 1), self._helpers)
             # One autocast block, so that weights are cast once for all chunks.
             with torch.autocast(DEVICE.type, torch.bfloat16):
-                parts = [self._token_losses(network, chunk, phase.label_smoothing) for chunk in self._chunks(samples)]
+                parts = [_token_losses(network, chunk, phase.label_smoothing) for chunk in next(batches)]
             losses, weights = (torch.cat(part) for part in zip(*parts, strict=True))
             return (losses * weights).sum() / weights.sum()
 
@@ -71,28 +89,21 @@ class Trainer:
     @torch.no_grad()
     def loss(self, network: Network, samples: Sequence[Sample]) -> float:
         """The loss per token."""
-        return torch.cat([self._token_losses(network, chunk, 0)[0] for chunk in self._chunks(samples)]).mean().item()
+        return torch.cat([_token_losses(network, chunk, 0)[0] for chunk in self._chunks(samples)]).mean().item()
 
-    def _chunks(self, samples: Sequence[Sample]) -> Iterator[list[Encoded]]:
+    def _chunks(self, samples: Sequence[Sample]) -> Iterator[Chunk]:
         encoded = [(self._alter(encoding.encode(screen, self.tokenizer)), targets) for screen, targets in samples]
         chunk: list[Encoded] = []
         for item in sorted(encoded, key=lambda item: len(item[0].tokens)):
             length = len(item[0].tokens)
-            if chunk and (
-                (len(chunk) + 1) * length > _CHUNK_TOKENS[DEVICE.type] or length > 1.5 * len(chunk[0][0].tokens) + 16
-            ):
-                yield chunk
+            is_uneven = chunk and DEVICE.type == "cpu" and length > 1.5 * len(chunk[0][0].tokens) + 16
+            if is_uneven or (chunk and (len(chunk) + 1) * length > _CHUNK_TOKENS[DEVICE.type]):
+                yield self._collated(chunk)
                 chunk = []
             chunk.append(item)
-        yield chunk
+        yield self._collated(chunk)
 
-    def _token_losses(self, network: Network, chunk: list[Encoded], smoothing: float) -> tuple[Tensor, Tensor]:
-        """Each target token's loss and weight."""
-        inputs = {
-            name: torch.from_numpy(array).to(DEVICE)
-            for name, array in encoding.collate([f for f, _ in chunk], 8).items()
-        }
-        tokens = inputs.pop("tokens")
+    def _collated(self, chunk: list[Encoded]) -> Chunk:
         rows = []
         for _, targets in chunk:
             row = []
@@ -100,16 +111,26 @@ class Trainer:
                 ids = self.tokenizer.encode(target.text).ids[: MAX_STEPS - 1]
                 pairs = zip([encoding.marker(target.style, self.tokenizer), *ids], [*ids, END], strict=True)
                 row += [(given, number, at, wanted, target.weight) for at, (given, wanted) in enumerate(pairs)]
-            rows.append(torch.tensor(row))
-        # Sizes are rounded up throughout, since the CPU's kernels are compiled anew for each shape.
-        table = pad_sequence(rows, batch_first=True).to(DEVICE)
-        *numbers, weights = functional.pad(table, (0, 0, 0, -table.shape[1] % 4)).unbind(-1)
-        given, phrase, position, wanted = (column.long() for column in numbers)
-        real = phrase > 0
-        with torch.autocast(DEVICE.type, torch.bfloat16):
-            encoded, padding = network.encode(network.embedding(tokens), tokens != PAD, **inputs)
-            states = network.decode(encoded, padding, given, phrase, position)[real]
-            logits = network.head(functional.pad(states, (0, 0, 0, -len(states) % 32)))[: len(states)]
-        return functional.cross_entropy(
-            logits.float(), wanted[real], reduction="none", label_smoothing=smoothing
-        ), weights[real]
+            rows.append(row)
+        # Sizes are rounded up throughout, since kernels are compiled or chosen anew for each shape.
+        table = np.zeros((len(rows), -(-max(map(len, rows)) // 4) * 4, 5), np.float32)
+        for padded, row in zip(table, rows, strict=True):
+            padded[: len(row)] = row
+        inputs = encoding.collate([features for features, _ in chunk], 8)
+        spare = -len(inputs["crops"]) % _CROPS_MULTIPLE[DEVICE.type]
+        inputs["crops"] = np.concatenate([inputs["crops"], inputs["crops"][np.arange(spare) % len(inputs["crops"])]])
+        return inputs | {"table": table, "real": np.flatnonzero(table[..., 1])}
+
+
+def _token_losses(network: Network, chunk: Chunk, smoothing: float) -> tuple[Tensor, Tensor]:
+    """Each target token's loss and weight."""
+    inputs = {name: on_device(array) for name, array in chunk.items()}
+    tokens, real = inputs.pop("tokens"), inputs.pop("real")
+    *numbers, weights = inputs.pop("table").unbind(-1)
+    given, phrase, position, wanted = (column.long() for column in numbers)
+    with torch.autocast(DEVICE.type, torch.bfloat16):
+        encoded, padding = network.encode(network.embedding(tokens), tokens != PAD, **inputs)
+        states = network.decode(encoded, padding, given, phrase, position).flatten(0, 1).index_select(0, real)
+        logits = network.head(functional.pad(states, (0, 0, 0, -len(states) % 32)))[: len(states)]
+    lost = functional.cross_entropy(logits.float(), wanted.flatten()[real], reduction="none", label_smoothing=smoothing)
+    return lost, weights.flatten()[real]
