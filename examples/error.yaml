@@ -1,0 +1,6 @@
+- main:
+  - heading "Pay a bill" [level=1]
+  - textbox "Payee" [ref=e3]: Northern Water
+  - textbox "Amount" [invalid] [ref=e4]: "-20"
+  - alert: The amount must be more than zero.
+  - button "Pay" [ref=e6]
