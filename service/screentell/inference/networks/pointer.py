@@ -44,6 +44,8 @@ class PointerThresholds(BaseModel, frozen=True, extra="forbid"):
     # From these, the search for a pointer or for a touch dot stops.
     confident: float = 0.6
     confident_touch: float = 0.75
+    # Beside a mouse pointer that scores this much, nothing is a touch dot, except on a phone.
+    plain_mouse: float = 0.72
     # A phone's icons often pass for shapes that it never shows. Such a shape needs this much.
     rare_on_phone: float = 0.72
     # What a lone new blob scores when nothing is detected, on a phone and elsewhere.

@@ -13,6 +13,7 @@ from screentell.vision.images import Image, is_phone
 MOST_TILES = 10  # per step, however much of the screen moves
 MOST_CANDIDATES = 8
 STALE = 30  # steps unseen, after which a candidate is the first to go
+MOUSE_SHAPES = (Shape.ARROW, Shape.HAND, Shape.IBEAM)
 BLOCK = 16  # pixels; places to search are listed on a grid this coarse
 
 
@@ -65,8 +66,14 @@ class Search:
             self._unsearched[:] = False
         elif flags is not None and not found and self._leader not in standing:
             found = _lone_blob(flags, self._thresholds)
+        if not is_phone(gray.shape[1], gray.shape[0]) and self._shows_mouse([*found, *(c.detection for c in standing)]):
+            # Spinners and faces are round too, and would outdo a resting pointer by being seen anew at every step.
+            found = [detection for detection in found if detection.shape != Shape.TOUCH]
         self._admit(sorted(found, key=lambda detection: -detection.score), standing, disturbed, step)
         return self.candidates
+
+    def _shows_mouse(self, detections: list[Detection]) -> bool:
+        return any(one.shape in MOUSE_SHAPES and one.score >= self._thresholds.plain_mouse for one in detections)
 
     def _is_confident(self, detection: Detection) -> bool:
         thresholds = self._thresholds
