@@ -1,0 +1,1 @@
+"""The optional captioner: a small vision-language model, tuned on the collector's actions."""
