@@ -88,7 +88,7 @@ def main() -> None:
     themes = load_themes(args.data / "pointers/sprites")
     detector = Detector(Runtime(Options(threads=1)))
     folder = args.cache / "clips"
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     for variant in range(args.variants):
         for source in sorted((args.cache / "takes").glob("*.json")):
             take = json.loads(source.read_text())
@@ -101,7 +101,8 @@ def main() -> None:
             if video is None or not target.with_suffix(".actions.json").exists():
                 rng = random.Random(target.name)
                 video = render(source, target, _treatment(take, variant, rng), themes, rng)
-            Clip(video, take["program"], args.cache).timeline(detector)
+            if take["split"] != "test":  # evaluation narrates those whole
+                Clip(video, take["program"], args.cache).timeline(detector)
             print(video.name, flush=True)
 
 

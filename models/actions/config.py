@@ -31,12 +31,12 @@ class Config:
     steps: int = 5000
     learning_rate: float = 2.5e-3
     # When training goes on from an exported model: the rate, and the share of the way from its weights that is kept.
-    tuning_rate: float = 6e-4
-    tuned_share: float = 0.7
+    tuning_rate: float = 1e-3
+    tuned_share: float = 0.5
     warmup_steps: int = 100
     weight_decay: float = 0.15
     label_smoothing: float = 0.02
     # The loss of each `Mark`, beside the states'.
     mark_weights: tuple[float, ...] = (2, 1, 0.5, 0.5, 0.1)
 
-    thresholds: ActionThresholds = field(default_factory=ActionThresholds)
+    thresholds: ActionThresholds = field(default_factory=lambda: ActionThresholds(likely=0.5, unread_typing=0.8))

@@ -1,5 +1,6 @@
 """Training sequences, from the collector's clips and from simulated ones."""
 
+from collections.abc import Iterable
 from functools import cache as memoized
 from functools import partial
 from pathlib import Path
@@ -22,7 +23,7 @@ from screentell.recordings.actions import features
 from screentell.recordings.actions.context import CONTEXT_FEATURES
 from screentell.recordings.actions.timeline import Timeline
 
-PHONE_SHARE = 5  # one simulated clip in this many
+PHONE_SHARE = 4  # one simulated clip in this many
 
 
 class Sample(NamedTuple):
@@ -35,14 +36,14 @@ def recorded_samples(cache: Path, detector: Detector) -> list[Sample]:
     return [Sample(clip.timeline(detector), clip.labels, clip.group == "phone") for clip in own_clips(cache, "train")]
 
 
-def simulated_samples(data: Path, cache: Path, count: int) -> list[Sample]:
+def simulated_samples(data: Path, cache: Path, seeds: Iterable[int]) -> list[Sample]:
     backgrounds = memoized(partial(load_backgrounds, data, screens=False))
 
     def simulate(seed: int) -> Sample:
         user = (DesktopUser if seed % PHONE_SHARE else PhoneUser)(backgrounds(), seed)
         return Sample(*user.play(), user.PHONE)
 
-    return [cached(cache / "actions/simulated", str(seed), partial(simulate, seed)) for seed in range(count)]
+    return [cached(cache / "actions/simulated", str(seed), partial(simulate, seed)) for seed in seeds]
 
 
 class Sequences:

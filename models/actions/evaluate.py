@@ -5,34 +5,25 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
-from models.actions import messages
+from models.actions import logs, messages, validation
 from models.actions.baseline import rule_events, with_outer_keyframes
 from models.actions.clips import Clip, own_clips, peoples_clips
+from models.actions.predicted import Predicted
 from models.actions.scoring import Record, Score
 from models.collector.programs import Subject
 from screentell.inference.networks.actions import ActionThresholds
 from screentell.inference.runtime import Runtime
-from screentell.recordings.actions.events import Event, find_events
+from screentell.recordings.actions.events import find_events
 from screentell.recordings.actions.timeline import Timeline
 from screentell.recordings.captions.captioner import Captioner
 from screentell.recordings.captions.frames import shots, with_frames
 from screentell.recordings.captions.screens import ScreenModels
 from screentell.recordings.narrator import Narrator
-from screentell.recordings.tracking.observer import RATE, steps
+from screentell.recordings.tracking.observer import steps
 from screentell.recordings.video import Video
 
 SHIPPED = "learned model"
 TITLES: dict[Subject, str] = {"programs": "desktop programs", "browser": "browser sessions", "idle": "idle recordings"}
-
-
-def event_records(events: list[Event]) -> list[Record]:
-    """Events in the form that scoring takes."""
-    records = []
-    for event in events:
-        (x, y), (x2, y2) = event.point or (None, None), event.point2 or (None, None)
-        times = {"start_s": event.start / RATE, "end_s": event.end / RATE}
-        records.append({"type": event.type, **times, "x": x, "y": y, "x2": x2, "y2": y2, "direction": event.direction})
-    return records
 
 
 class Evaluator:
@@ -47,11 +38,14 @@ class Evaluator:
         methods: dict[str, Score] = defaultdict(Score)
         groups: dict[str, Score] = defaultdict(Score)
         outcomes: dict[str, messages.MessageScore] = defaultdict(messages.MessageScore)
+        with_mouse = []
         for clip in clips:
             with clip.video.open("rb") as file:
                 work = self._narrator.find(file)
                 narration = self._narrator.narrate(file, checkpoint=work.dump())
             (narrations / f"{clip.video.stem}.json").write_text(narration.model_dump_json(indent=1))
+            if clip.group != "phone":
+                with_mouse.append(Predicted(work.timeline.probs, work.timeline.track, clip.labels))
             found, size = json.loads(narration.model_dump_json())["actions"], (narration.width, narration.height)
             for score in (methods[SHIPPED], *(groups[name] for name in clip.groups)):
                 score.add(found, clip.labels, size)
@@ -77,7 +71,9 @@ class Evaluator:
 
         if len(written) < len(score.elements):
             print(f"Without icon-only buttons: {sum(written) / len(written):.0%} of {len(written)}.", flush=True)
-        print(messages.table(outcomes), flush=True)
+        print(messages.table(outcomes))
+        print(validation.reliability(with_mouse, self._thresholds))
+        print(logs.report(with_mouse, self._thresholds), flush=True)
 
     def report_idle(self, title: str, clips: list[Clip], narrations: Path) -> None:
         results = [self._narrator.narrate(clip.video) for clip in clips]

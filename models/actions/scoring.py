@@ -54,6 +54,16 @@ def pair(found: list[Record], labels: list[Record], size: tuple[int, int]) -> di
     return pairs
 
 
+def outcomes(found: list[Record], labels: list[Record], size: tuple[int, int]) -> list[tuple[float, bool]]:
+    """Each found action's confidence and whether it is right, less those that pair with an unsure label."""
+    partners = {number: labels[index] for index, number in pair(found, labels, size).items()}
+    return [
+        (action["confidence"], number in partners and kind(partners[number]) == kind(action))
+        for number, action in enumerate(found)
+        if partners.get(number, {}).get("sure", True)
+    ]
+
+
 def fields_right(found: Record, label: Record, size: tuple[int, int]) -> dict[str, bool]:
     right = {"type": kind(found) == kind(label)}
     right |= {key: same_words(found.get(key), label[key]) for key in ("element", "text", "direction") if label.get(key)}

@@ -40,8 +40,7 @@ class Capture(threading.Thread):
 
     def run(self) -> None:
         width, height = self._desktop.size
-        dump = np.memmap(self._desktop.framebuffer, np.uint8, "r")
-        screen = dump[-width * height * 4 :].reshape(height, width, 4)
+        screen = self._desktop.screen()
         x = Display(self._desktop.name)
         x.xfixes_query_version()
         x.xfixes_select_cursor_input(x.screen().root, xfixes.XFixesDisplayCursorNotifyMask)

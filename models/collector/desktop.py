@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 from Xlib import X
 from Xlib.display import Display
 from Xlib.error import XError
@@ -48,7 +49,7 @@ class Desktop:
         self.program, self.size = program, size
         with ExitStack() as stack:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            self.framebuffer = folder / "Xvfb_screen0"
+            self._framebuffer = folder / "Xvfb_screen0"
             self.name = stack.enter_context(xvfb(size, "-fbdir", str(folder)))
             self.x: Any = Display(self.name)
             stack.callback(self.x.close)
@@ -61,6 +62,11 @@ class Desktop:
 
     def __exit__(self, *_: object) -> None:
         self._stack.close()
+
+    def screen(self) -> Any:
+        """A live view of the display's pixels, as BGRA."""
+        width, height = self.size
+        return np.memmap(self._framebuffer, np.uint8, "r")[-width * height * 4 :].reshape(height, width, 4)
 
     def popup(self) -> Bounds | None:
         """The topmost open menu or drop-down list. They are the windows that bypass the window manager."""

@@ -13,15 +13,20 @@ from models.collector.finders import Browser
 
 Point = tuple[float, float]
 TICK_S = 1 / 45
+BUTTONS, WHEEL = {1: "left", 3: "right"}, {4: "up", 5: "down"}
 
 
 class Hand:
-    """A mouse and a keyboard. `track` gets the time, x, y and the button held, at each change."""
+    """A mouse and a keyboard. `track` gets the time, x, y and the button held, at each change.
+
+    `inputs` gets the lines of an input log.
+    """
 
     def __init__(self, desktop: Desktop, clock: Callable[[], float], rng: random.Random) -> None:
         self._desktop, self._clock, self._rng = desktop, clock, rng
         self.pace = rng.uniform(0.7, 1.35)
         self.track: list[tuple[float, int, int, int]] = []
+        self.inputs: list[dict[str, object]] = []
         self.at = (0, 0)
         self._button = 0
         self.jump((desktop.size[0] * rng.uniform(0.2, 0.8), desktop.size[1] * rng.uniform(0.2, 0.8)))
@@ -88,6 +93,9 @@ class Hand:
         for code in reversed(codes):
             xtest.fake_input(x, X.KeyRelease, code)
         x.flush()
+        self._log(
+            "key", key=names[-1].upper() if names[0] == "Shift_L" else "+".join(names).replace("Control_L", "ctrl")
+        )
 
     def type(self, text: str) -> None:
         beat = self._rng.uniform(0.07, 0.2)
@@ -107,6 +115,14 @@ class Hand:
     def _send_button(self, button: int, pressed: bool) -> None:
         xtest.fake_input(self._desktop.x, X.ButtonPress if pressed else X.ButtonRelease, button)
         self._desktop.x.flush()
+        x, y = self.at
+        if button in BUTTONS:
+            self._log("down" if pressed else "up", x=x, y=y, button=BUTTONS[button])
+        elif pressed:
+            self._log("scroll", x=x, y=y, direction=WHEEL[button])
+
+    def _log(self, kind: str, **fields: object) -> None:
+        self.inputs.append({"time": self._clock(), "type": kind, **fields})
 
 
 class Finger(Hand):

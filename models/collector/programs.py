@@ -1,6 +1,6 @@
 """The programs that are recorded. A program belongs to one split, so the test programs are never trained on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from models.common.displays import CHROMIUM_FLAGS
@@ -71,3 +71,10 @@ PROGRAMS = [
     Program("shoelace", "chromium", "test", WINDOW, 2, sites=("shoelace",)),
     Program("idle-test", "chromium", "test", WINDOW, 7, sites=("sqladmin", "carbon", "foundation"), idle=True),
 ]
+
+
+def chosen(wishes: list[str]) -> list[Program]:
+    """Each wish is a program's name, or NAME=TAKES."""
+    named = {program.name: program for program in PROGRAMS}
+    parts = [wish.partition("=") for wish in wishes]
+    return [replace(named[name], takes=int(takes or named[name].takes)) for name, _, takes in parts]

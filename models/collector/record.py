@@ -4,9 +4,9 @@ import argparse
 import json
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from models.collector.capture import Capture
 from models.collector.desktop import Desktop
 from models.collector.finders import Accessibility, Browser
 from models.collector.hand import Finger, Hand
-from models.collector.programs import PROGRAMS, Program
+from models.collector.programs import PROGRAMS, Program, chosen
 from models.collector.user import PhoneUser, User
 from models.collector.web.user import Watcher, WebUser
 from models.collector.web.window import Window, install_sites, serving_site
@@ -27,15 +27,15 @@ WINDOW_SIZES = [(1024, 700), (1100, 720), (1152, 720), (1280, 720), (1280, 800),
 PHONE_SIZES = [(360, 720), (376, 668), (392, 800)]
 
 
-def record(program: Program, path: Path, script: Callable[[User], None], size: tuple[int, int] | None = None) -> int:
-    """Write `path`.mkv and `path`.json, seeded by the name. Returns the number of actions."""
-    cv2.setNumThreads(1)
-    rng = random.Random(path.name)
-    size = size or rng.choice(_sizes(program))
+@contextmanager
+def started(
+    program: Program, path: Path, rng: random.Random, size: tuple[int, int] | None = None
+) -> Iterator[tuple[Desktop, Browser | Accessibility, dict[str, object]]]:
+    """The program, ready for the take at `path`, and for a browser which site it shows."""
     with ExitStack() as stack:
-        desktop = stack.enter_context(Desktop(program, size, rng))
+        desktop = stack.enter_context(Desktop(program, size or rng.choice(_sizes(program)), rng))
         finder: Browser | Accessibility
-        site = {}
+        site: dict[str, object] = {}
         if program.sites:
             pair, slow = divmod(int(path.name.rpartition("-")[2]), 2)
             name = program.sites[pair % len(program.sites)]
@@ -49,6 +49,14 @@ def record(program: Program, path: Path, script: Callable[[User], None], size: t
                 raise EOFError("The program did not start.")
             time.sleep(1)
         time.sleep(2)
+        yield desktop, finder, site
+
+
+def record(program: Program, path: Path, script: Callable[[User], None], size: tuple[int, int] | None = None) -> int:
+    """Write `path`.mkv and `path`.json, seeded by the name. Returns the number of actions."""
+    cv2.setNumThreads(1)
+    rng = random.Random(path.name)
+    with started(program, path, rng, size) as (desktop, finder, site):
         capture = Capture(desktop, path.with_suffix(".mkv"))
         user = _user(desktop, finder, capture.now, rng)
         capture.start()
@@ -61,10 +69,11 @@ def record(program: Program, path: Path, script: Callable[[User], None], size: t
             "program": program.name,
             "split": program.split,
             "touch": program.touch,
-            "size": size,
+            "size": desktop.size,
             "duration_s": capture.now(),
             "actions": user.actions,
             "track": user.hand.track,
+            "inputs": user.hand.inputs,
             "changes": capture.changes,
             "cursors": capture.cursors,
             "cursor_changes": capture.cursor_changes,
@@ -88,7 +97,7 @@ def _user(desktop: Desktop, finder: Browser | Accessibility, clock: Callable[[],
     return User(Hand(desktop, clock, rng), finder.find, clock, rng)
 
 
-def _explore(seconds: float, user: User) -> None:
+def explore(seconds: float, user: User) -> None:
     while user.clock() < seconds and user.blind_turns < 5:
         user.take_turn()
     if isinstance(user, WebUser):
@@ -100,7 +109,7 @@ def _record_take(folder: Path, seconds: float, take: tuple[Program, int]) -> Non
     path = folder / f"{program.name}-{number}"
     if not path.with_suffix(".json").exists():
         try:
-            print(f"{path.name}: {record(program, path, partial(_explore, seconds))} actions", flush=True)
+            print(f"{path.name}: {record(program, path, partial(explore, seconds))} actions", flush=True)
         except (EOFError, BrokenPipeError) as error:
             print(f"{path.name}: {error}", flush=True)
 
@@ -110,12 +119,12 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, required=True)
     parser.add_argument("--displays", type=int, default=5, help="how many to record at once")
     parser.add_argument("--seconds", type=float, default=90, help="the length of a take")
-    parser.add_argument("--programs", nargs="*", help="only these")
+    parser.add_argument("--programs", nargs="*", default=[], metavar="NAME[=TAKES]", help="only these")
     parser.add_argument("--takes", type=int, help="at most this many of each")
     args = parser.parse_args()
     folder = args.cache.resolve() / "takes"
     folder.mkdir(parents=True, exist_ok=True)
-    programs = [program for program in PROGRAMS if not args.programs or program.name in args.programs]
+    programs = chosen(args.programs) or PROGRAMS
     if any(program.sites for program in programs):
         install_sites(args.cache)
     takes = [(program, number) for program in programs for number in range(program.takes)[: args.takes]]

@@ -269,13 +269,9 @@ class PhoneUser(User):
         elif kind == "handle":
             self._slide(target)
         elif kind == "item" and rng.random() < 0.3:
-            with self.labelled("long_press", target):
-                hand.press()
-                hand.pause(0.9, 0.1)
-                hand.release()
+            self.hold(target)
         else:
-            with self.labelled("tap", target):
-                hand.click()
+            self.tap(target)
             if kind in ("field", "secret"):
                 hand.pause(0.9, 0.3)
                 text = phrase(rng, 2)
@@ -283,6 +279,17 @@ class PhoneUser(User):
                     "type", x=None, y=None, text=text if kind == "field" else None, masked=kind == "secret"
                 ):
                     hand.type(text)
+
+    def tap(self, target: Element) -> None:
+        """The finger is already over it."""
+        with self.labelled("tap", target):
+            self.hand.click()
+
+    def hold(self, target: Element) -> None:
+        with self.labelled("long_press", target):
+            self.hand.press()
+            self.hand.pause(0.9, 0.1)
+            self.hand.release()
 
     def _swipe(self, sideways: bool) -> None:
         rng, hand = self.rng, self.hand

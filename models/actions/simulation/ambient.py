@@ -90,5 +90,5 @@ def schedule(scene: Scene, page: Box, seconds: float, idle: bool) -> None:
     habits.append(partial(spin, scene, rng.uniform(1, 4)))
     if idle:
         habits.append(partial(load, scene, page, rng.uniform(0.1, 2)))
-    for _ in range(rng.randint(3, 8) if idle else rng.choice([0, 0, 1, 2, 5])):
+    for _ in range(rng.randint(3, 14) if idle else rng.choice([0, 0, 1, 2, 5])):
         scene.later(rng.uniform(0.5, seconds), rng.choice(habits))

@@ -35,8 +35,9 @@ class DesktopUser(SimulatedUser):
                 self.follow_link,
                 self.read_on,
                 partial(keys.tab_through, self),
+                partial(keys.add_entries, self),
             ]
-            rng.choices(acts, [34, 8, 8, 13, 20, 9, 4, 5, 9, 5, 1.5])[0]()
+            rng.choices(acts, [34, 8, 8, 13, 20, 9, 4, 5, 9, 5, 1.5, 2.5])[0]()
         self.pause(rng.choice([0.04, 0.1, 0.3, 0.7]))
 
     def answer(self, zone: Zone) -> None:
@@ -139,7 +140,6 @@ class DesktopUser(SimulatedUser):
         self.pause(0.4)
 
     def follow_link(self) -> None:
-        """The next page is slow to come, and its coming is no second click."""
         rng, scene = self.rng, self.scene
         cell = self.approach(rng.choice(scene.zones))
         scene.shape = rng.choice([Shape.HAND, Shape.HAND, None])
@@ -148,11 +148,7 @@ class DesktopUser(SimulatedUser):
         self.pause(0.15)
         with self.labelled("left_click"):
             self.press(cell)
-        seconds = rng.choice([rng.uniform(0.3, 1.5), rng.uniform(0.8, 4.5)])
-        ambient.load(scene, (0, 44, scene.width, scene.height), seconds)
-        scene.later(rng.choice([0.1, seconds]), partial(scene.layers.pop, "status", None))
-        scene.later(rng.choice([0.3, seconds]), partial(setattr, scene, "shape", None))
-        self.wait_out(seconds + 0.3)
+        self.await_page()
 
     def wait(self) -> None:
         """No action: the program changes by itself, as when slow work ends."""

@@ -6,6 +6,7 @@ from functools import partial
 import cv2
 import numpy as np
 
+from models.actions.simulation.ambient import sign
 from models.actions.simulation.scene import Painter, Zone, pasting
 from models.actions.simulation.user import SimulatedUser
 from models.collector.documents import phrase
@@ -34,9 +35,9 @@ def write(user: SimulatedUser) -> None:
         tone = int(scene.base[y, x] > 128) * 215 + 40
     results = Zone("list", (0, min(y + 16, scene.height - 40), 240, scene.height), (1, 1))
     _type(user, (x, y), tone, scene.paint, results if rng.random() < 0.3 else None)
-    if rng.random() < 0.3:
+    if rng.random() < 0.4:
         _tap_key(user)
-        user.consequence()
+        rng.choice([user.consequence, user.await_page])()
 
 
 def fill_in(user: SimulatedUser, dialog: Zone) -> None:
@@ -72,6 +73,43 @@ def tab_through(user: SimulatedUser) -> None:
     scene.caret = None
     del scene.layers["focus"]
     user.consequence()
+
+
+def add_entries(user: SimulatedUser) -> None:
+    """A practised hand: click a field, type a word while the pointer already sets off, and click a button."""
+    rng, scene = user.rng, user.scene
+    x, y, tone = user.main.box[0] + rng.randint(10, 60), rng.randint(70, scene.height - 160), rng.choice([255, 40])
+    width, size = rng.randint(120, scene.width - x - 80), rng.uniform(0.35, 0.55)
+    field, button = (x - 6, y - 15, x + width, y + 15), (x + width + 6, y - 15, x + width + 66, y + 15)
+    empty = pasting(np.full((30, width + 6), tone, np.uint8), *field[:2])
+    hint = pasting(sign(scene, 100, 24, tone), x - 6, y - 12, rng.choice([0, 0.5]))
+    for row in range(rng.randint(1, 3)):
+        scene.paint(partial(_replay, (empty, hint)))
+        user.move((rng.uniform(x + width / 2, x + width), y + rng.gauss(0, 3)))
+        user.pause(0.05)
+        with user.labelled("left_click"):
+            scene.layers["focus"], scene.caret = partial(_ring, field), (x, y)
+            user.press()
+        user.pause(0.12)
+        beat, left, word = rng.uniform(0.05, 0.16), x, phrase(rng, 1)[: rng.randint(3, 7)]
+        drift = rng.choice([0, 4, 15]), rng.gauss(0, 1)
+        with user.labelled("type", pointed=False):
+            scene.paint(empty)
+            for index, char in enumerate(word):
+                scene.run(beat * rng.lognormvariate(0, 0.3) if index else 0)
+                scene.paint(partial(letter, char, (left, y + 5), size, tone))
+                left += cv2.getTextSize(char, cv2.FONT_HERSHEY_SIMPLEX, size, 1)[0][0]
+                scene.caret = (left + 1, y)
+                scene.at = min(scene.at[0] + drift[0], button[0]), scene.at[1] + drift[1]
+        user.pause(0.08)
+        user.move((rng.uniform(button[0] + 5, button[2] - 5), y + rng.gauss(0, 4)))
+        user.pause(0.05)
+        with user.labelled("left_click"):
+            del scene.layers["focus"]
+            scene.caret = None
+            user.press(button)
+        scene.paint(partial(_replay, (empty, hint, pasting(sign(scene, width + 70, 30), x - 6, y + 30 + 36 * row))))
+        user.pause(0.08)
 
 
 def _ring(box: Box, picture: Image) -> None:

@@ -26,7 +26,8 @@ class PhoneUser(SimulatedUser):
         rng, scene = self.rng, self.scene
         scene.at = rng.uniform(12, scene.width - 12), rng.uniform(20, scene.height - 20)
         scene.hidden = rng.random() >= self.dots
-        rng.choices([self.tap, self.swipe, self.carry, self.ask, self.write, self.hold], [6, 3, 1.5, 1.5, 1, 0.7])[0]()
+        acts = [self.tap, self.swipe, self.carry, self.ask, self.write, self.hold]
+        rng.choices(acts, [6, 3, 1.5, 1.5, 1.5, 0.7])[0]()
         if rng.random() < 0.3:  # the status bar, a toast or late content
             top = rng.choice([0, scene.height - 50, rng.randrange(scene.height - 50)])
             patch = scene.picture(rng.randint(20, scene.width), rng.randint(12, 45))
@@ -44,9 +45,7 @@ class PhoneUser(SimulatedUser):
             self.press(cell, 0.1)
         self.lift()
         if (luck := rng.random()) < 0.15:
-            seconds = rng.uniform(0.5, 3)
-            ambient.load(scene, self.main.box, seconds)
-            scene.run(seconds)
+            self.await_page()
         elif luck < 0.45:
             self.soon(
                 partial(scene.paint, pasting(scene.picture(rng.randint(40, 150), rng.randint(24, 150)), x - 30, y - 12))
@@ -89,7 +88,8 @@ class PhoneUser(SimulatedUser):
         x, y = rng.randint(margin + 30, scene.width - margin - 30), top + height - rng.choice([22, 22, height // 2])
         scene.at, scene.hidden = (x, y), rng.random() >= self.dots
         with self.labelled("tap"):
-            self.press((x - 30, y - 14, x + 30, y + 14), 0.1)
+            button, row = (x - 30, y - 14, x + 30, y + 14), (margin, y - 18, scene.width - margin, y + 18)
+            self.press(rng.choice([button, row]), rng.choice([0.1, 0.2]))
         self.lift()
         for share in reversed(shares):
             scene.layers["dialog"] = partial(draw, share)

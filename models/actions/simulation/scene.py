@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from models.collector.distractions import Distraction, moving_picture
+from models.collector.documents import phrase
 from models.pointer.sprites import disc, drawn
 from screentell.inference.networks.pointer import Detection, Shape
 from screentell.recordings.tracking.changes import ChangeFinder
@@ -75,6 +76,8 @@ class Scene:
         self.distractions: list[Distraction] = []
         if rng.random() < (0.08 if phone else 0.18):
             self.distractions.append(moving_picture((self.width, self.height), rng))
+        # Web pages and phone apps are often far emptier than the programs in the screenshots.
+        self._paper = rng.choice([255, 240, 30]) if rng.random() < 0.2 else None
         self.base = self.picture(self.width, self.height)
         self.layers: dict[str, Painter] = {}
         self.zones: list[Zone] = []  # topmost first
@@ -97,11 +100,21 @@ class Scene:
         self._frame_time, self._state, self._shown = -1.0, object(), list[Candidate]()
 
     def picture(self, width: int, height: int) -> Image:
+        if self._paper is not None:
+            return self._page(width, height, self._paper)
         source = self.rng.choice(self._backgrounds)
         if source.shape[0] < height or source.shape[1] < width:
             source = np.tile(source, (height // source.shape[0] + 1, width // source.shape[1] + 1))
         left, top = self.rng.randint(0, source.shape[1] - width), self.rng.randint(0, source.shape[0] - height)
         return source[top : top + height, left : left + width].copy()
+
+    def _page(self, width: int, height: int, paper: int) -> Image:
+        """A few lines of text on a plain ground."""
+        rng, page = self.rng, np.full((height, width), paper, np.uint8)
+        left, size, pitch = rng.randint(4, max(4, width // 4)), rng.uniform(0.35, 0.6), rng.randint(24, 70)
+        for y in range(16, height, pitch):
+            cv2.putText(page, phrase(rng, 4), (left, y), cv2.FONT_HERSHEY_SIMPLEX, size, (255 - paper,), 1, cv2.LINE_AA)
+        return page
 
     def zone_at(self, point: Point) -> Zone | None:
         return next((zone for zone in self.zones if zone.cell_at(*point)), None)

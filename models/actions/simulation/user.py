@@ -24,7 +24,7 @@ from screentell.vision.images import Image, crop
 from screentell.vision.rects import Box
 
 SECONDS = 20
-IDLE_SHARE = 0.08
+IDLE_SHARE = 0.1
 
 
 class SimulatedUser(ABC):
@@ -54,9 +54,13 @@ class SimulatedUser(ABC):
         scene = self.scene
         idle = self.rng.random() < IDLE_SHARE
         ambient.schedule(scene, self.main.box, SECONDS, idle)
+        # What runs unattended is often recorded with no pointer.
+        scene.hidden |= idle and self.rng.random() < 0.4
         self.pause(0.5)
         while scene.time < SECONDS:
-            if idle:
+            if idle and scene.hidden:
+                scene.run(SECONDS)
+            elif idle:
                 self.wait_out(self.rng.uniform(1, 5))
             else:
                 self.take_turn()
@@ -209,6 +213,16 @@ class SimulatedUser(ABC):
             self.soon(partial(self.transition, self.rng.choice([self.main, self.side]).box))
         else:
             self.soon(self.redraw)
+
+    def await_page(self) -> None:
+        """The next page is slow to come, and its coming is no second action."""
+        rng, scene = self.rng, self.scene
+        seconds = rng.choice([rng.uniform(0.3, 1.5), rng.uniform(0.8, 4.5)])
+        ambient.load(scene, (0, 44, scene.width, scene.height), seconds)
+        scene.later(rng.choice([0.1, seconds]), partial(scene.layers.pop, "status", None))
+        if not self.PHONE:
+            scene.later(rng.choice([0.3, seconds]), partial(setattr, scene, "shape", None))
+        self.wait_out(seconds + 0.3)
 
     def transition(self, box: Box) -> None:
         """New content slides or fades in, which must not pass for a scroll."""

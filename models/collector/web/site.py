@@ -15,7 +15,7 @@ from markupsafe import Markup
 from models.gallery.looks import TOAST_CORNERS, TOAST_PLACES, Look
 from models.gallery.pages import Page
 
-SCRIPT = Path(__file__).with_name("site.js")
+SCRIPT = Path(__file__).with_name("site.js").read_text()
 OUTCOMES = ("error", "success")
 
 
@@ -90,7 +90,7 @@ class Site:
             "fade": random.choice([0, 0, 150, 300]),
         }
         data = json.dumps([content, habits]).replace("<", "\\u003c")
-        return f"{self._look.shell()}<script>{SCRIPT.read_text()}\nstart(...{data})</script>"
+        return f"{self._look.shell()}<script>{SCRIPT}\nstart(...{data})</script>"
 
 
 class _Handler(SimpleHTTPRequestHandler):

@@ -51,3 +51,13 @@ def test_scrolling_down_and_then_up_is_two_scrolls():
     for steps, shift in ((np.s_[11:22], -50), (np.s_[32:44], 50)):
         track["shift"][steps, 1], track["fit"][steps, 1] = shift, 0.7
     assert [event.direction for event in find_events(probs, track, ActionThresholds())] == ["down", "up"]
+
+
+def test_confidence_is_calibrated_and_an_unlikely_action_is_left_out():
+    probs, track = idle(speed=4)
+    for step, level in ((20, 0.6), (50, 0.9)):
+        probs[step - 2 : step + 3, :2] = 1 - level, level
+    halved_odds = {"calibration": (1, -np.log(2))}
+    events = find_events(probs, track, ActionThresholds(**halved_odds))
+    assert [event.confidence for event in events] == pytest.approx([3 / 7, 9 / 11], abs=1e-3)
+    assert find_events(probs, track, ActionThresholds(**halved_odds, likely=0.5)) == events[1:]

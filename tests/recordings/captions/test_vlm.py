@@ -79,7 +79,7 @@ def test_what_is_sent_later_shows_no_secret(remote):
         for secret, note in [*shown, *shown[-1:] * 15]
     )
     narration = narrator.narrate(encode((index / 12, picture) for index, picture in enumerate(pictures)))
-    assert [action.narration for action in narration.actions] == ["Type hidden text", "Type a note."]
+    assert [action.narration for action in narration.actions] == ['Type hidden text into "Passwort"', "Type a note."]
     [(_, _, body)] = server.requests
     sent = [base64.b64decode(part["image_url"]["url"].split(",")[1]) for part in body["messages"][0]["content"][:2]]
     assert ["Passwort" in words_in(png) and "daff" not in words_in(png) for png in sent] == [True, True]

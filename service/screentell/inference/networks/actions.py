@@ -1,6 +1,7 @@
 """The temporal model: each step's features in, the probability of each kind of action out."""
 
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,6 +57,19 @@ class ActionThresholds(BaseModel, frozen=True, extra="forbid"):
     touch: float = 0.5
     # Below this, a click just before another action on the same spot is a hover effect.
     hover: float = 0.8
+    # The slope and the intercept that turn the log-odds of an action's level into those of its being right.
+    calibration: tuple[float, float] = (1, 0)
+    # An action that is less likely than this to be right is left out.
+    likely: float = 0
+
+    def confidence(self, level: float) -> float:
+        slope, intercept = self.calibration
+        return float(1 / (1 + np.exp(-slope * logit(level) - intercept)))
+
+
+def logit(levels: Any) -> Any:
+    levels = np.clip(levels, 1e-3, 1 - 1e-3)
+    return np.log(levels / (1 - levels))
 
 
 class TemporalModel:

@@ -1,7 +1,7 @@
 """Gives each span of the temporal model's probabilities a time, a place and two keyframes."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -15,8 +15,7 @@ from screentell.recordings.tracking.track import Track
 from screentell.schema.narration import ActionType, Direction
 
 Point = tuple[int, int]
-# Pixels and steps: a drag within both is a click, and so soon and near before another action, a click may be a hover.
-STILL_DRAG, QUICK_DRAG = 5, 8
+# Pixels and steps: so near and soon before another action, a click may be a hover.
 HOVER_REACH, HOVER_LEAD = 8, 20
 SHORTEST_LONG_PRESS = 4  # steps
 SMALLEST_EFFECT = 160  # working pixels of change that can stand in for a pointer
@@ -59,15 +58,13 @@ def find_events(probs: Probs, track: Track, thresholds: ActionThresholds) -> lis
         after = peak(probs, Mark.AFTER, end, min(end + RATE + 5, ceiling))
         touch = bool(probs[max(start - RATE, 0) : end + RATE, Mark.TOUCH].mean() > thresholds.touch)
         event = place(kind, start, end, before, after, confidence, track, touch)
-        # A drag that goes nowhere is a slow click.
-        is_still = event.point and event.point2 and math.dist(event.point, event.point2) < STILL_DRAG
-        if is_still and end - start < QUICK_DRAG:
-            event = place(ActionType.LEFT_CLICK, start, end, before, after, confidence, track, touch)
         # With no place at all, a "tap" is only the screen changing, and one is not much use to a listener.
         if event.point or kind not in CLICKS:
             events.append(event)
     pairs = pairwise([*events, None])
-    return [event for event, following in pairs if event and not _is_hover(event, following, thresholds.hover)]
+    events = [event for event, following in pairs if event and not _is_hover(event, following, thresholds.hover)]
+    events = [replace(event, confidence=thresholds.confidence(event.confidence)) for event in events]
+    return [event for event in events if event.confidence >= thresholds.likely]
 
 
 def place(
