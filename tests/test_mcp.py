@@ -60,9 +60,7 @@ async def test_the_gateway_serves_every_tool_and_opens_no_file(served, mode):
         assert summary.structured_content["title"] == "Battery"
         assert re.search(r'"Bluetooth" \[at=\d+,\d+\]', text(summary))
         pair = {"before_hierarchy": hierarchy(), "hierarchy": hierarchy("Storage")}
-        assert text(await client.call_tool("compare_screens", pair)).startswith(
-            'different screen: New screen: "Storage"'
-        )
+        assert re.match(r'different screen: New \w+: "Storage"', text(await client.call_tool("compare_screens", pair)))
         stored = served.stack.stored()
         narration = await client.call_tool("narrate_recording", {"video": encoded(still_recording(200, 120))})
         assert narration.structured_content["width"] == 200

@@ -27,6 +27,8 @@ class Config:
             "kind": 0.35,
             "title": 0.3,
             "message": 0.25,
+            # A message whose kind is less sure is told as `info`, since a caller acts on an error.
+            "message_kind": 0.33,
             # An error is put into the summary only if it is this sure.
             "summarized_error": 0.55,
             "continues": 0.5,

@@ -104,7 +104,7 @@ class Highlighter:
                 boxes = [part.box for part in parts if part.box]
                 kind = MessageKind(self._network.classes["message"][1 + int(np.argmax(kinds))])
                 message = Message(
-                    kind=kind if is_likely else MessageKind.INFO,
+                    kind=kind if max(kinds) >= self._network.thresholds["message_kind"] else MessageKind.INFO,
                     text=text,
                     box=rects.rounded(rects.union(boxes)) if boxes else None,
                 )
