@@ -11,7 +11,7 @@ from screentell import Options, Runtime, ScreenRequest, Summarizer
 from tests.stack import free_port, wait_for
 
 pytest.importorskip("transformers")
-MODEL = "Qwen/Qwen2.5-0.5B-Instruct"
+MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 TREE = b'- heading "Pay a bill" [level=1]\n- textbox "Payee": Northern Water\n- button "Pay"\n'
 
 
