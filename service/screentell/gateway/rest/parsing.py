@@ -22,6 +22,8 @@ from screentell.settings import Settings
 _LARGE_BODIES = ThreadPoolExecutor(1, "parser")
 # Beside a long body, its connection holds the last chunk and the next few reads, of 256 KB each.
 _BUFFER_BYTES = 768 * 1024
+# JSON is joined, decoded and unescaped, so it needs this much more room for copies than multipart does.
+_WHOLE_BODY_COST = 1.4
 
 
 def declared_length(http: HttpRequest) -> int:
@@ -44,7 +46,7 @@ async def body_chunks(http: HttpRequest, limit: int, settings: Settings) -> Asyn
         raise too_large("request", limit)
     stream = streams.timed(http.stream(), settings.upload_idle_timeout_s, settings.request_timeout_s)
     memory: Account = http.state.call.memory
-    memory.expected = declared_length(http)
+    memory.expected = round(declared_length(http) * (1 if is_multipart(http) else _WHOLE_BODY_COST))
     uncharged_buffers = _BUFFER_BYTES
     async for chunk in streams.capped(stream, "request", limit):
         buffers = min(len(chunk), uncharged_buffers)
