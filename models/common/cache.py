@@ -22,12 +22,8 @@ def write(file: Path, content: bytes) -> None:
     partial.rename(file)
 
 
-def holds(folder: Path, key: str) -> bool:
-    return (folder / f"{key}.pickle").exists()
-
-
 def cached(folder: Path, key: str, compute: Callable[[], T]) -> T:
     file = folder / f"{key}.pickle"
-    if not holds(folder, key):
+    if not file.exists():
         write(file, pickle.dumps(compute()))
     return pickle.loads(file.read_bytes())
