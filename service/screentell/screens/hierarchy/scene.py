@@ -3,12 +3,12 @@
 import numpy as np
 
 from screentell.screens.hierarchy.tree import Tree
-from screentell.screens.screen import Role
+from screentell.screens.screen import CONTROLS, INPUTS, Role
 from screentell.vision import rects
 from screentell.vision.rects import Rect
 
 _MOST_COVERS = 16
-_FRAMING = (Role.BUTTON, Role.LINK, Role.TAB, Role.MENU_ITEM)
+_FRAMING = CONTROLS - INPUTS
 
 
 class Scene:
