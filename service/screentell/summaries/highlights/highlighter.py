@@ -97,10 +97,12 @@ class Highlighter:
             parts = [items[at] for at in passage]
             # Its surest part speaks for it: a link or a last few words look like any other text.
             none, *kinds = probs[min(passage, key=lambda at: probs[at, 0])].tolist()
-            text = one_line(_RULE.sub(" ", " ".join(part.label for part in parts)))
             is_likely = 1 - none >= self._network.thresholds["message"]
-            is_announced = parts[0].role == Role.ALERT and text.endswith(_STOPS)
-            if (is_likely or is_announced) and _may_be_message(parts):
+            if not is_likely and parts[0].role != Role.ALERT:
+                continue
+            text = one_line(_RULE.sub(" ", " ".join(part.label for part in parts)))
+            # An alert that is a whole sentence counts, whatever the model thinks.
+            if (is_likely or text.endswith(_STOPS)) and _may_be_message(parts):
                 boxes = [part.box for part in parts if part.box]
                 kind = MessageKind(self._network.classes["message"][1 + int(np.argmax(kinds))])
                 message = Message(
