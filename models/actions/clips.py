@@ -5,17 +5,16 @@ import json
 import random
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-import cv2
-
 from models.collector.programs import PROGRAMS, Subject
 from models.collector.variants import Treatment, render
+from models.common import parallel
 from models.common.cache import cached
 from models.pointer.sprites import load_themes
 from screentell.inference.networks.pointer import Detector
-from screentell.inference.runtime import Runtime
 from screentell.recordings.actions.timeline import Timeline
 from screentell.recordings.tracking.observer import observe
 from screentell.recordings.video import Video
@@ -34,6 +33,10 @@ class Clip:
     @property
     def labels(self) -> list[Label]:
         return list(json.loads(self.video.with_suffix(".actions.json").read_text()))
+
+    @property
+    def touch(self) -> bool:
+        return any(program.touch for program in PROGRAMS if program.name == self.group)
 
     @property
     def groups(self) -> list[str]:
@@ -77,6 +80,11 @@ def _treatment(take: dict[str, Any], variant: int, rng: random.Random) -> Treatm
     return replace(treatment, speed=None) if "site" in take else treatment  # a slow page's waits stay
 
 
+def _variants(take: dict[str, Any], wanted: int) -> int:
+    """A test take is one clip, and so is a validation take of a site."""
+    return 1 if take["split"] == "test" or (take["split"] == "validation" and "site" in take) else wanted
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Render each take as clips, and observe them.")
     parser.add_argument("--data", type=Path, required=True)
@@ -84,26 +92,24 @@ def main() -> None:
     parser.add_argument("--variants", type=int, default=2, help="clips per take")
     parser.add_argument("--programs", nargs="*", help="only these")
     args = parser.parse_args()
-    cv2.setNumThreads(1)
-    themes = load_themes(args.data / "pointers/sprites")
-    detector = Detector(Runtime(Options(threads=1)))
+    themes, detector = load_themes(args.data / "pointers/sprites"), Detector(parallel.runtime())
     folder = args.cache / "clips"
     folder.mkdir(parents=True, exist_ok=True)
-    for variant in range(args.variants):
-        for source in sorted((args.cache / "takes").glob("*.json")):
-            take = json.loads(source.read_text())
-            if args.programs and take["program"] not in args.programs:
-                continue
-            if variant and (take["split"] == "test" or (take["split"] == "validation" and "site" in take)):
-                continue
-            target = folder / f"{source.stem}-{variant}"
-            video = next((path for path in map(target.with_suffix, VIDEOS) if path.exists()), None)
-            if video is None or not target.with_suffix(".actions.json").exists():
-                rng = random.Random(target.name)
-                video = render(source, target, _treatment(take, variant, rng), themes, rng)
-            if take["split"] != "test":  # evaluation narrates those whole
-                Clip(video, take["program"], args.cache).timeline(detector)
-            print(video.name, flush=True)
+
+    def make(job: tuple[int, Path]) -> None:
+        variant, source = job
+        take = json.loads(source.read_text())
+        if variant >= _variants(take, args.variants) or (args.programs and take["program"] not in args.programs):
+            return
+        target = folder / f"{source.stem}-{variant}"
+        video = next((path for path in map(target.with_suffix, VIDEOS) if path.exists()), None)
+        if video is None or not target.with_suffix(".actions.json").exists():
+            rng = random.Random(target.name)
+            video = render(source, target, _treatment(take, variant, rng), themes, rng)
+        if take["split"] != "test":  # evaluation narrates those whole
+            Clip(video, take["program"], args.cache).timeline(detector)
+
+    parallel.each(make, product(range(args.variants), sorted((args.cache / "takes").glob("*.json"))), "rendering")
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ class Sample(NamedTuple):
 
 
 def recorded_samples(cache: Path, detector: Detector) -> list[Sample]:
-    return [Sample(clip.timeline(detector), clip.labels, clip.group == "phone") for clip in own_clips(cache, "train")]
+    return [Sample(clip.timeline(detector), clip.labels, clip.touch) for clip in own_clips(cache, "train")]
 
 
 def simulated_samples(data: Path, cache: Path, seeds: Iterable[int]) -> list[Sample]:

@@ -44,7 +44,7 @@ class Evaluator:
                 work = self._narrator.find(file)
                 narration = self._narrator.narrate(file, checkpoint=work.dump())
             (narrations / f"{clip.video.stem}.json").write_text(narration.model_dump_json(indent=1))
-            if clip.group != "phone":
+            if not clip.touch:
                 with_mouse.append(Predicted(work.timeline.probs, work.timeline.track, clip.labels))
             found, size = json.loads(narration.model_dump_json())["actions"], (narration.width, narration.height)
             for score in (methods[SHIPPED], *(groups[name] for name in clip.groups)):

@@ -78,6 +78,9 @@ class Browser:
             pass
         return reply.get("result", {})
 
+    def evaluate(self, expression: str) -> Any:
+        reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
+        return reply.get("result", {}).get("value")
+
     def find(self, wanted: str) -> list[Element]:
-        reply = self.call("Runtime.evaluate", expression="window.targets?.() ?? []", returnByValue=True)
-        return as_elements(reply.get("result", {}).get("value", []))
+        return as_elements(self.evaluate("window.targets?.()") or [])

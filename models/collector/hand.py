@@ -1,5 +1,6 @@
 """Moves the mouse, or a finger, and types, with a person's curves, corrections and pauses."""
 
+import json
 import math
 import random
 import time
@@ -24,7 +25,7 @@ class Hand:
 
     def __init__(self, desktop: Desktop, clock: Callable[[], float], rng: random.Random) -> None:
         self._desktop, self._clock, self._rng = desktop, clock, rng
-        self.pace = rng.uniform(0.7, 1.35)
+        self.pace = rng.uniform(0.45, 1.35)
         self.track: list[tuple[float, int, int, int]] = []
         self.inputs: list[dict[str, object]] = []
         self.at = (0, 0)
@@ -98,7 +99,7 @@ class Hand:
         )
 
     def type(self, text: str) -> None:
-        beat = self._rng.uniform(0.07, 0.2)
+        beat = self._rng.uniform(0.05, 0.2)
         for index, char in enumerate(text):
             if index:
                 self.pause(beat * (1.6 if text[index - 1] == " " else 1), 0.45)
@@ -134,7 +135,10 @@ class Finger(Hand):
 
     def key(self, *names: str) -> None:
         char = {"space": " "}.get(names[-1], names[-1])
-        if char == "BackSpace":
+        if place := self._browser.evaluate(f"keyboard.place({json.dumps(char)})"):
+            self.jump((place[0] + self._rng.gauss(0, 3), place[1] + self._rng.gauss(0, 3)))
+            self.click(held_s=0.07)
+        elif char == "BackSpace":
             self._browser.send("Input.dispatchKeyEvent", type="rawKeyDown", windowsVirtualKeyCode=8)
         else:
             self._browser.send("Input.insertText", text=char.upper() if len(names) > 1 else char)

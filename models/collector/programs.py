@@ -41,7 +41,7 @@ class Program:
 
 PROGRAMS = [
     Program("workbench", "chromium", "train", PAGE + "workbench.html#{seed}", 66),
-    Program("phone", "chromium", "train", PAGE + "phone.html#{seed}", 14, touch=True),
+    Program("phone", "chromium", "train", PAGE + "phone.html#{seed}", 24, touch=True),
     Program("mousepad", "gtk", "train", "mousepad notes.txt report.txt", 12),
     Program("thunar", "gtk", "train", "thunar Documents", 14),
     Program("galculator", "gtk", "train", "galculator", 2),
@@ -57,6 +57,7 @@ PROGRAMS = [
     Program("kwrite", "qt", "train", "kwrite notes.txt", 10),
     Program("geany", "gtk", "validation", "geany notes.txt report.txt", 5, large=True),
     Program("pcmanfm-qt", "qt", "validation", "pcmanfm-qt Documents", 5),
+    Program("handset", "chromium", "validation", PAGE + "phone.html#{seed}", 4, touch=True),
     Program("gnumeric", "gtk", "test", "gnumeric --no-splash table.csv", 5, large=True),
     Program("sqlitebrowser", "qt", "test", "sqlitebrowser -t items table.db", 5, large=True),
     Program("writer", "libreoffice", "test", "lowriter --nologo --norestore report.txt", 5, large=True),

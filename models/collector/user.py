@@ -255,8 +255,8 @@ class PhoneUser(User):
             "view": 6,
             "pager": 4,
             "handle": 3,
-            "field": 4,
-            "secret": 2,
+            "field": 9,
+            "secret": 3,
         }
         kinds = [kind for kind in appetite if any(element.kind == kind for element in elements)]
         if not kinds:

@@ -83,7 +83,9 @@ class WebUser(User):
                 self.click(field, "left_click")
                 if rng.random() < 0.4:
                     self._nudge(40)
-                hand.pause(0.4)
+                hand.pause(0.3)
+            if rng.random() < 0.15:  # what stands there is typed over
+                self.press_key("Control_L", "a")
             text = phrase(rng, 2) if rng.random() < 0.7 else str(rng.randrange(10, 9999))
             masked = field.kind == "secret" or "password" in field.name.lower()
             with self.labelled("type", x=None, y=None, text=None if masked else text, masked=masked, field=field.name):

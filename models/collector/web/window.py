@@ -66,7 +66,7 @@ class Window(Browser):
         """Waits for the page to load, and draws the delay of the next requests."""
         if popup := self._desktop.popup():
             return [Element("popup", "", popup)]
-        while not (seen := self._look()):  # the page was replaced meanwhile
+        while not (seen := self.evaluate(f"({LOOK})()")):  # the page was replaced meanwhile
             time.sleep(0.1)
         self.messages = seen["messages"]
         delay_s = self._rng.uniform(*(SLOW_S if self._slow else QUICK_S))
@@ -84,10 +84,6 @@ class Window(Browser):
             for name in buttons
         ]
         return as_elements(seen["elements"] + bar)
-
-    def _look(self) -> Any:
-        reply = self.call("Runtime.evaluate", expression=f"({LOOK})()", returnByValue=True, awaitPromise=True)
-        return reply.get("result", {}).get("value")
 
 
 def _ambient(program: Program, rng: random.Random) -> dict[str, Any]:
