@@ -42,8 +42,8 @@ def readers(options: Options) -> dict[str, Callable[[bytes], Iterable[str]]]:
 
     return {
         PEER: lambda data: peer(data).txts or (),
-        "Our OCR in float, as on a GPU": by(Ocr(InFloat(options))),
-        "Our OCR in int8, as on a CPU": by(Ocr(runtime)),
+        "Our OCR in float, as on a GPU": by(Ocr.load(InFloat(options))),
+        "Our OCR in int8, as on a CPU": by(Ocr.load(runtime)),
         "The whole answer, `elements=all`": labels,
     }
 

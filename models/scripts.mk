@@ -1,5 +1,5 @@
 # The classifier that tells a line's script.
-.PHONY: train-scripts evaluate-scripts
+.PHONY: train-scripts evaluate-scripts train-text
 
 SCRIPT_FONTS := fonts-dejavu-core fonts-inter fonts-liberation2 fonts-nanum fonts-noto-cjk fonts-noto-core \
 	fonts-noto-ui-core fonts-open-sans fonts-roboto-unhinted
@@ -14,3 +14,6 @@ train-scripts: install-train | $(CACHE)/scripts/fonts ## Train and export the sc
 
 evaluate-scripts: install ## Score the script check and the language's name.
 	$(PY) -m models.scripts.evaluate --data $(DATA) --cache $(CACHE) $(ARGS)
+
+train-text: install-train | $(CACHE)/scripts/fonts ## Distil the text detector and the quick recognizer.
+	$(TRAIN_PY) -m models.text.train --data $(DATA) --cache $(CACHE) $(ARGS)

@@ -40,7 +40,7 @@ class Samples:
 
     def __init__(self, folder: Path) -> None:
         runtime = parallel.runtime()
-        self._folder, self._ocr, self._words = folder, Ocr(runtime), Words(runtime)
+        self._folder, self._ocr, self._words = folder, Ocr.load(runtime), Words(runtime)
 
     def of(self, screen: Labelled) -> Sample | None:
         return self._cached([screen], lambda: self._sample(screen, *self._read(screen)))

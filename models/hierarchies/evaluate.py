@@ -59,11 +59,11 @@ class CountingOcr(Ocr):
         self.asked = 0
         self.lines: dict[tuple[Any, ...], Line] = {}
 
-    def recognize(self, rgb: Image, boxes: Sequence[Box], *, squeeze: float = 1.0) -> list[Line]:
+    def recognize(self, rgb: Image, boxes: Sequence[Box]) -> list[Line]:
         self.asked += len(boxes)
         for box in boxes:
             if (rgb.shape, box) not in self.lines:
-                self.lines[rgb.shape, box] = super().recognize(rgb, [box], squeeze=squeeze)[0]
+                self.lines[rgb.shape, box] = super().recognize(rgb, [box])[0]
         return [self.lines[rgb.shape, box] for box in boxes]
 
 
@@ -99,7 +99,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     found = captures(arguments.data, arguments.cache, tuning=arguments.tuning, per_app=arguments.per_app)
-    ocr, rng = CountingOcr(Runtime()), random.Random(0)
+    ocr, rng = CountingOcr.load(Runtime()), random.Random(0)
     verdicts: defaultdict[tuple[str, str], Counter[Verdict]] = defaultdict(Counter)
     lines_read: Counter[tuple[str, str]] = Counter()
     for capture in tqdm(found, disable=None):

@@ -20,8 +20,8 @@ INPUT_KINDS = ("screenshot", "hierarchy", "both")
 
 
 def cached_lines(screenshot: bytes, strokes: Strokes, ocr: Ocr, folder: Path) -> list[Line]:
-    """OCR takes most of all the time, and does not change when our models do."""
-    return cache.cached(folder / "lines", cache.digest(screenshot), lambda: lines.read(strokes, ocr))
+    """OCR takes most of all the time, and does not change when the later models do."""
+    return cache.cached(folder / "lines" / ocr.version, cache.digest(screenshot), lambda: lines.read(strokes, ocr))
 
 
 def lines_of(image: Path, ocr: Ocr, folder: Path) -> tuple[Strokes, list[Line]]:
@@ -37,7 +37,7 @@ class Readings:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._runtime = folder, parallel.runtime()
-        self._ocr, self._finder = Ocr(self._runtime), ElementFinder.load(self._runtime, Words(self._runtime))
+        self._ocr, self._finder = Ocr.load(self._runtime), ElementFinder.load(self._runtime, Words(self._runtime))
         self._scripts = ScriptReader.load(self._runtime)
 
     def all_of(self, screenshot: Path | None, hierarchy: Path | None) -> dict[str, Screen]:
@@ -58,5 +58,5 @@ class Readings:
             screen.gray = None if screen.gray is None else cv2.pyrDown(screen.gray)
             return screen
 
-        folder = self._folder / "readings" / f"{self._scripts.version}+{self._finder.version}"
+        folder = self._folder / "readings" / f"{self._ocr.version}+{self._scripts.version}+{self._finder.version}"
         return cache.cached(folder, cache.digest(screenshot, hierarchy), compute)

@@ -32,7 +32,7 @@ def check_forms(runtime: Runtime, cache: Path, split: str, count: int) -> bool:
 
 
 def check_clips(runtime: Runtime, cache: Path, split: str, count: int) -> bool:
-    counts = clips.score(Narrator(runtime), Ocr(runtime), runtime.options, clips.generate(cache, split, count))
+    counts = clips.score(Narrator(runtime), Ocr.load(runtime), runtime.options, clips.generate(cache, split, count))
     print(
         f"{counts['secrets']} clips of a secret: {counts['leaked']} told, {counts['shown']} legible in a keyframe, "
         f"{counts['reported']} reported as typing\n"

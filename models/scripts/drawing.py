@@ -79,21 +79,22 @@ class Drawer:
     def line(self, script: str, rng: random.Random) -> NDArray[np.uint8]:
         """The mask of about one window of text, which may begin with a number or a Latin name."""
         size = rng.choice([11, 12, 13, 14, 16, 20, 26, 32, 32])
-        text, file = self._phrase(script, rng)
+        text, file = self.phrase(script, rng)
         canvas = Image.new("L", (6 * size, 3 * size))
         draw, left = ImageDraw.Draw(canvas), 1.0
         if rng.random() < 0.2:
             filler = rng.choice(_FILLERS) + " "
-            font = _font(rng.choice(rng.choice(self._fonts["LATIN"])), size)
+            font = font_of(rng.choice(rng.choice(self._fonts["LATIN"])), size)
             draw.text((left, 2 * size), filler, 255, font, "ls")
             left += min(font.getlength(filler), 2.8 * size)
             draw.rectangle((left, 0, *canvas.size), 0)
         elif len(text) > 8 and rng.random() < 0.3:
             left -= rng.uniform(0, size)
-        draw.text((left, 2 * size), text, 255, _font(file, size), "ls")
+        draw.text((left, 2 * size), text, 255, font_of(file, size), "ls")
         return np.asarray(canvas.crop(canvas.getbbox()))
 
-    def _phrase(self, script: str, rng: random.Random) -> tuple[str, Path]:
+    def phrase(self, script: str, rng: random.Random, longest: int = 14) -> tuple[str, Path]:
+        """Some words, and a font that has their letters."""
         known = self._words[script]
         while True:
             start = rng.randrange(len(known))
@@ -102,13 +103,13 @@ class Drawer:
                 text = text[: rng.choice([2, 3, 4, 7, 7])]
             if script in ("LATIN", "CYRILLIC", "GREEK"):
                 text = rng.choice([text, text, text.capitalize(), text.capitalize(), text.upper()])
-            text, file = text[:14], rng.choice(rng.choice(self._fonts[script]))
+            text, file = text[:longest], rng.choice(rng.choice(self._fonts[script]))
             if len(text) > 1 and set(map(ord, text)) <= self._letters[file]:
                 return text, file
 
 
 @cache
-def _font(file: Path, size: int) -> ImageFont.FreeTypeFont:
+def font_of(file: Path, size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(file, size)
 
 

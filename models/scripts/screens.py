@@ -17,7 +17,7 @@ UNREADABLE = {"ar", "el", "fa", "he", "hi", "ko", "ru", "th", "uk"}
 @cache
 def _ocr() -> tuple[Runtime, Ocr]:
     runtime = Runtime()
-    return runtime, Ocr(runtime)
+    return runtime, Ocr.load(runtime)
 
 
 def read(screen: Labelled, folder: Path) -> tuple[Strokes, list[Line]]:

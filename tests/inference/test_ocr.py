@@ -2,12 +2,13 @@ import time
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from benchmarks.runtimes import Watching
 from screentell import Options, RecentLines, Runtime
 from screentell.inference import pointwise
 from screentell.inference.networks.ocr import Ocr
+from screentell.inference.networks.recognizers import PaddleRecognizer, QuickRecognizer
 from screentell.inference.runtime import Session
 from screentell.screens.screenshot import lines
 from screentell.screens.screenshot.picture import Picture
@@ -25,7 +26,7 @@ def page(texts, size=(420, 200), corner=(20, 20), pitch=50):
 
 @pytest.fixture(scope="module")
 def ocr():
-    return Ocr(Runtime())
+    return Ocr.load(Runtime())
 
 
 @pytest.fixture
@@ -33,7 +34,7 @@ def lines_read(monkeypatch):
     rows, run = [], Session.run
 
     def counting(self, **inputs):
-        rows.extend(inputs["pixels"] if "letters" in self.outputs else [])
+        rows.extend(inputs.get("ink", []))
         return run(self, **inputs)
 
     monkeypatch.setattr(Session, "run", counting)
@@ -50,7 +51,7 @@ def test_a_reading_does_not_depend_on_the_other_lines(ocr):
 def test_unsigned_weights_read_alike_for_cpus_that_need_them(ocr, monkeypatch):
     monkeypatch.setattr(pointwise, "signed_products_saturate", lambda: True)
     rgb = page(TEXTS)
-    for reader in (ocr, Ocr(Runtime())):
+    for reader in (ocr, Ocr.load(Runtime())):
         assert [line.text for line in reader.recognize(rgb, ocr.detect(rgb))] == TEXTS
 
 
@@ -62,6 +63,25 @@ def test_narrow_letters_are_not_lost(ocr):
     narrow = np.asarray(Image.fromarray(page(texts, size=(640, 120))).resize((380, 120), Image.Resampling.LANCZOS))
     read = lines.read(Strokes(Picture(narrow, 1)), ocr)
     assert [line.text.replace(" ", "") for line in read] == [text.replace(" ", "") for text in texts]
+
+
+def test_only_what_the_quick_recognizer_cannot_spell_is_read_again():
+    runtime, asked = Runtime(), []
+
+    class Counting(PaddleRecognizer):
+        def read(self, crops, stretches):
+            asked.extend(crops)
+            return super().read(crops, stretches)
+
+    texts, font = [*TEXTS, "Préférences générales"], ImageFont.truetype("DejaVuSans.ttf", 16)
+    crops = []
+    for text in texts:
+        image = Image.new("RGB", (round(font.getlength(text)) + 12, 26), "white")
+        ImageDraw.Draw(image).text((6, 3), text, "black", font)
+        crops.append(np.asarray(image))
+    readings = QuickRecognizer(runtime, runtime.model("text"), Counting(runtime)).read(crops)
+    assert [reading.text for reading in readings] == texts
+    assert [crop.shape for crop in asked] == [crops[-1].shape]
 
 
 def test_only_new_lines_are_read_on_a_scrolled_screen(ocr, lines_read):
@@ -96,8 +116,8 @@ def test_lines_are_not_kept_by_default_nor_for_another_caller_nor_for_long(ocr, 
 
 def test_fixed_shapes_read_the_same_across_the_seams_of_tiles():
     runtime = Watching(Options(device="cpu"))
-    ocr = Ocr(runtime)
+    ocr = Ocr.load(runtime)
     rgb = page(["OK", *TEXTS], size=(900, 620), corner=(470, 410))
     assert [line.text for line in ocr.recognize(rgb, ocr.detect(rgb))] == ["OK", *TEXTS]
     shapes = {shape for calls in runtime.calls.values() for shape, _ in calls}
-    assert shapes == {(2, 640, 640, 3), (16, 48, 320, 3), (6, 48, 800, 3)}
+    assert shapes == {(2, 640, 640, 3), (48, 24, 384)}

@@ -7,7 +7,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from screentell import Runtime, ScreenRequest, Summarizer
 from screentell.inference import bounds, manifest, reference, runtime
-from screentell.inference.networks import ocr
+from screentell.inference.networks import paddle
 from screentell.inference.precision import prepare
 from screentell.schema.errors import SetupError
 from tests.stack import ROOT
@@ -15,14 +15,15 @@ from tests.stack import ROOT
 STORED = {f"{path.parent.name}/{path.name}": path for path in sorted(manifest.SHIPPED.glob("*/*.onnx"))}
 GRAPHS = [*STORED, "det", "rec"]
 # Operators with a CUDA kernel in opsets 11 to 17, by ONNX Runtime's docs/OperatorKernels.md. Check there to add one.
-ON_CUDA = """Abs Add And ArgMax AveragePool BatchNormalization Cast Clip Concat ConstantOfShape Conv ConvTranspose Div
-Equal Erf Exp Expand Flatten Gather Gemm GlobalAveragePool Greater HardSigmoid Identity LayerNormalization Less Log
-LogSoftmax MatMul Max MaxPool Min Mul Neg Not Pad Pow Range ReduceL2 ReduceMax ReduceMean ReduceMin ReduceSum Relu
-Reshape Resize Shape Sigmoid Sign Slice Softmax Split Sqrt Squeeze Sub Tanh Tile TopK Transpose Unsqueeze Where"""
+ON_CUDA = """Abs Add And ArgMax AveragePool BatchNormalization Cast Clip Concat ConstantOfShape Conv ConvTranspose
+DepthToSpace Div Equal Erf Exp Expand Flatten Gather GatherElements Gemm GlobalAveragePool Greater HardSigmoid Identity
+LayerNormalization Less Log LogSoftmax MatMul Max MaxPool Min Mul Neg Not Pad Pow Range ReduceL2 ReduceMax ReduceMean
+ReduceMin ReduceSum Relu Reshape Resize Shape Sigmoid Sign Slice Softmax Split Sqrt Squeeze Sub Tanh Tile TopK Transpose
+Unsqueeze Where"""
 
 
 def load(name):
-    return onnx.load(STORED[name]) if name in STORED else ocr.bundled_graph(name)
+    return onnx.load(STORED[name]) if name in STORED else paddle.bundled_graph(name)
 
 
 def held_in_fp16(model, _precision=None):

@@ -141,7 +141,7 @@ def letter_by_letter(text):
 
 @cache
 def _ocr():
-    return Ocr(Runtime())
+    return Ocr.load(Runtime())
 
 
 def words_in(png):

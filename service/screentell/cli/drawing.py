@@ -22,7 +22,7 @@ _LEAST_HEIGHT, _HEIGHT_SHARE = 12, 0.022
 class Drawer:
     def __init__(self, options: Options) -> None:
         self._options = options
-        self._ocr = Ocr(Runtime(options))
+        self._ocr = Ocr.load(Runtime(options))
 
     def save(self, screenshot: bytes, summary: Summary, path: Path) -> None:
         """Writes a PNG, in which secrets are painted out as they are in keyframes."""

@@ -50,19 +50,19 @@ class RecentLines:
     """
 
     def __init__(self, ttl_s: float = 60) -> None:
-        self._readings: TTLCache[tuple[bytes, float], Reading] = TTLCache(
+        self._readings: TTLCache[bytes, Reading] = TTLCache(
             _MOST_LETTERS, ttl_s, getsizeof=lambda reading: _LETTERS_PER_ENTRY + len(reading.text)
         )
         self._lock = threading.Lock()
 
-    def recall(self, ink: Ink, squeeze: float) -> Reading | None:
+    def recall(self, ink: Ink) -> Reading | None:
         with self._lock:
-            reading = self._readings.get((ink.digest, squeeze))
+            reading = self._readings.get(ink.digest)
         return reading and reading.moved(ink.left)
 
-    def keep(self, ink: Ink, squeeze: float, reading: Reading) -> None:
+    def keep(self, ink: Ink, reading: Reading) -> None:
         with self._lock:
-            self._readings[ink.digest, squeeze] = reading.moved(-ink.left)
+            self._readings[ink.digest] = reading.moved(-ink.left)
 
     def expire(self) -> None:
         """Lines are dropped only when this is used, so an idle holder has to call it."""

@@ -40,6 +40,8 @@ class Session:
     """One loaded graph. Threads may share it."""
 
     def __init__(self, session: ort.InferenceSession) -> None:
+        # It keeps the graph's bytes only to fall back to another device, which ours never do.
+        session._model_bytes = None
         self._session = session
         self.provider: str = session.get_providers()[0]
         self.outputs: list[str] = [output.name for output in session.get_outputs()]
@@ -170,6 +172,8 @@ def _load(
     settings.enable_mem_pattern = False
     _share_one_arena()
     settings.add_session_config_entry("session.use_env_allocators", "1")
+    # Outside the arena, weights that have been repacked give their room back.
+    settings.add_session_config_entry("session.use_device_allocator_for_initializers", "1")
     try:
         # Side by side, so that the check adds little to a start.
         with ThreadPoolExecutor(1) as pool:

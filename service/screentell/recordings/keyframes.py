@@ -42,7 +42,9 @@ def boxed_keyframes(file: IO[bytes], narration: Narration, options: Options | No
     """
     options, actions = options or Options(), narration.actions
     times = [action.keyframes.after_s if action.text else action.keyframes.before_s for action in actions]
-    for action, rgb in zip(actions, blanked_frames(file, actions, times, Ocr(Runtime(options)), options), strict=True):
+    for action, rgb in zip(
+        actions, blanked_frames(file, actions, times, Ocr.load(Runtime(options)), options), strict=True
+    ):
         yield png(_marked(rgb, action))
 
 

@@ -169,7 +169,7 @@ class _Check:
             margin = (bottom - top) // 4 + 1
             right = min(right, left + _SAMPLE_LENGTH * (bottom - top))
             box = (left - margin, top - margin, right + margin, bottom + margin)
-            read = self._ocr.recognize(self._strokes.picture.rgb, [box], squeeze=0.85)[0]
+            read = self._ocr.recognize(self._strokes.picture.rgb, [box])[0]
             is_words = sum(map(str.isalpha, read.text)) >= (4 if read.text.isascii() else 2)
             self._texts[line] = read.text if is_words and read.confidence >= _LEAST_CONFIDENCE else ""
         return self._texts[line]

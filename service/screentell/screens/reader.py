@@ -70,12 +70,12 @@ class Reader:
     ) -> None:
         self._options, self._ocr, self._scripts, self._finder = options, ocr, scripts, finder
         self._read_lines = read_lines
-        self.version = f"{scripts.version}+{finder.version}"
+        self.version = f"{ocr.version}+{scripts.version}+{finder.version}"
 
     @classmethod
     def load(cls, runtime: Runtime, words: Words | None = None) -> "Reader":
         finder = ElementFinder.load(runtime, words or Words(runtime))
-        return cls(runtime.options, Ocr(runtime), ScriptReader.load(runtime), finder)
+        return cls(runtime.options, Ocr.load(runtime), ScriptReader.load(runtime), finder)
 
     def read(
         self,

@@ -30,6 +30,13 @@ def shrunk(picture: Image, factor: int, least_side: int = 1) -> Image:
     return np.asarray(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
 
 
+def blobs(mask: Any) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Each pixel's number among the connected patches, from 1, and each patch's left, top, width, height and area."""
+    # OpenCV's default algorithm takes three times as long.
+    _, labels, stats, _ = cv2.connectedComponentsWithStatsWithAlgorithm(mask, 8, cv2.CV_32S, cv2.CCL_GRANA)
+    return np.asarray(labels, np.int32), np.asarray(stats[1:], np.int32)
+
+
 def clipped(box: Rect, picture: Image) -> Box:
     height, width = picture.shape[:2]
     left, top = min(max(round(box[0]), 0), width - 1), min(max(round(box[1]), 0), height - 1)

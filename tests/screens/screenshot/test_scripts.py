@@ -41,7 +41,7 @@ def runtime():
 
 @pytest.fixture(scope="module")
 def scan(runtime):
-    ocr, scans = Ocr(runtime), {}
+    ocr, scans = Ocr.load(runtime), {}
 
     def scan(name, image=None):
         if name not in scans:

@@ -19,6 +19,7 @@ from screentell.recordings.tracking.changes import CELL, FAINT, MEDIUM, NET, RES
 from screentell.recordings.tracking.observer import RATE, Observation
 from screentell.recordings.tracking.search import Candidate
 from screentell.recordings.tracking.track import STEP, Track
+from screentell.vision import images
 from screentell.vision.images import Image, is_phone
 
 Rows = NDArray[np.float16]
@@ -190,7 +191,7 @@ def _count(flags: Image) -> Any:
 def _blobs(mask: Any) -> Any:
     """Left, top, width, height and area of each patch of change."""
     joined = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-    return cv2.connectedComponentsWithStats(joined)[2][1:]
+    return images.blobs(joined)[1]
 
 
 def _gaps(blobs: Any, x: int, y: int) -> Any:

@@ -29,8 +29,6 @@ _STILL_LEGIBLE = 60
 _SMALL = 640
 # With more changed parts than this, one look at them all together is quicker.
 _MOST_PARTS = 8
-# OCR's confidence in a line that needs no second reading.
-_SURE = 0.95
 _REMEMBERED = 600
 # By how many pixels the box of a line may differ from one frame to the next, and by how much any of its pixels, once
 # both have been stretched to full contrast.
@@ -121,20 +119,13 @@ class LineFollower:
         gray = strokes.picture.gray
         recalled = {box: reading for box in boxes if (reading := self._recall(gray, box))}
         new = [box for box in boxes if box not in recalled]
-        legible = {line.box: line for line in self._scripts.legible(gray, self._recognize(strokes, new))[0]}
+        legible = {line.box: line for line in self._scripts.legible(gray, lines.recognize(strokes, self._ocr, new))[0]}
         read = [
             _Reading(box, _ink(gray, box), lines.separate([legible[box]], strokes) if box in legible else [])
             for box in new
         ]
         self._remembered.extendleft(read)
         return [*recalled.values(), *read]
-
-    def _recognize(self, strokes: Strokes, boxes: list[Box]) -> list[Line]:
-        """The quick way drops narrow letters now and then, so a doubtful line is read again at its full width."""
-        quick = lines.recognize(strokes, self._ocr, boxes)
-        doubtful = [line.box for line in quick if len(line.text) > 2 and line.confidence < _SURE]
-        careful = {line.box: line for line in self._ocr.recognize(strokes.picture.rgb, doubtful)}
-        return [max(line, careful.get(line.box, line), key=lambda one: one.confidence) for line in quick]
 
     def _recall(self, gray: Image, box: Box) -> _Reading | None:
         """A line that has been scrolled, dimmed or uncovered. A codec never gives it quite the same pixels twice."""

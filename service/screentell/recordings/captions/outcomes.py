@@ -171,11 +171,7 @@ def new_messages(
         reading = reader.reading(after, exact=rects.union(again) if again else None)
         # A note on a new page or in a dialog is only a part of it.
         takes_notes = index < prompt and len(news) <= _LONGEST_NOTE
-        latest = [
-            message
-            for message in reader.messages(reading, news)
-            if is_among(message.box, news) and (takes_notes or message.kind != MessageKind.INFO)
-        ]
+        latest = [one for one in reader.messages(reading, news) if takes_notes or one.kind != MessageKind.INFO]
         found = [message for message in found if not _is_told(message, latest)] + latest
     return errors_first(found)
 

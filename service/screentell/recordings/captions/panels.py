@@ -29,7 +29,7 @@ def new_panel(before: Image, after: Image) -> Rect | None:
     level, upright = (now & ~then for then, now in zip(_rules(before), _rules(after), strict=True))
     joined = cv2.dilate(level | upright, np.ones((_JOINED, _JOINED), np.uint8))
     panels = []
-    for left, top, width, height, _ in cv2.connectedComponentsWithStats(joined)[2][1:].tolist():
+    for left, top, width, height, _ in images.blobs(joined)[1].tolist():
         if width < _SMALLEST[0] or height < _SMALLEST[1]:
             continue
         right, bottom = left + width, top + height

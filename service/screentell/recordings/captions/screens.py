@@ -43,6 +43,8 @@ _PARTLY_COVERED = 85
 _LEAST_PART = 4  # letters
 _ROUGHLY_SAME = 60
 _LEAST_LETTERS = 2
+# With no more new lines than this, they are no page and no dialog.
+_FEW_LINES = 2
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class ScreenModels:
 
     @classmethod
     def load(cls, runtime: Runtime) -> "ScreenModels":
-        ocr, scripts, words = Ocr(runtime), ScriptReader.load(runtime), Words(runtime)
+        ocr, scripts, words = Ocr.load(runtime), ScriptReader.load(runtime), Words(runtime)
         icons = Icons(runtime)
         reader = Reader(runtime.options, ocr, scripts, ElementFinder(LayoutNetwork(runtime, "elements"), words, icons))
         return cls(ocr, scripts, icons, reader, Highlighter(LayoutNetwork(runtime, "highlights"), words))
@@ -161,27 +163,29 @@ class KeyframeReader:
         return (next(same, None) or self.reading(keyframe, exact=zone)).screen
 
     def messages(self, reading: Reading, news: Collection[Line]) -> list[Message]:
-        """A banner looks much like a field with a hint, and a toast like a button. So new words are also tried as text.
+        """The messages among `news`, less any older text that they were taken to go on from.
 
-        Only a success is taken from that: any red button would pass for an error.
+        A banner looks much like a field with a hint, and a toast or a field's error like a button. So those are also
+        tried as text.
         """
+        is_alone = len(news) <= _FEW_LINES
 
         def may_be_message(element: Element) -> bool:
             says_it = any(line.text.endswith(element.label) and is_among(element.box, [line]) for line in news)
-            return element.role in (Role.FIELD, Role.BUTTON) and " " in element.label and says_it
+            # A new page or dialog brings real buttons, and any red one would pass for an error.
+            is_like = element.role == Role.FIELD or (element.role == Role.BUTTON and is_alone)
+            return is_like and bool(element.label) and (is_alone or " " in element.label) and says_it
 
-        elements = reading.screen.elements
-        if not any(map(may_be_message, elements)):
-            return reading.highlights.messages
-        as_text = [
-            replace(element, role=Role.TEXT, clickable=False, states=frozenset())
-            if may_be_message(element)
-            else element
-            for element in elements
-        ]
-        again = self._models.highlighter.highlight(replace(reading.screen, elements=as_text)).messages
-        texts = {message.text for message in reading.highlights.messages}
-        return reading.highlights.messages + [m for m in again if m.kind == MessageKind.SUCCESS and m.text not in texts]
+        found, elements = reading.highlights.messages, reading.screen.elements
+        if any(map(may_be_message, elements)):
+            as_text = [
+                replace(e, role=Role.TEXT, clickable=False, states=frozenset()) if may_be_message(e) else e
+                for e in elements
+            ]
+            again = self._models.highlighter.highlight(replace(reading.screen, elements=as_text)).messages
+            kinds = (MessageKind.SUCCESS, MessageKind.ERROR) if is_alone else (MessageKind.SUCCESS,)
+            found = found + [m for m in again if m.kind in kinds and all(m.text != told.text for told in found)]
+        return [_new_part(message, elements, news) for message in found if is_among(message.box, news)]
 
     def dialog_title(self, keyframe: Keyframe, own: Sequence[Line]) -> str | None:
         """`own` are the lines that came with it. The rest lie behind, however little they are dimmed."""
@@ -196,6 +200,20 @@ class KeyframeReader:
         # A title bar's text is small, and so often passed over.
         upper = sorted(own, key=lambda line: line.box[1])[: 1 + len(own) // 3]
         return next((e.label for e in elements if e.role == Role.HEADING and is_among(e.box, upper)), None)
+
+
+def _new_part(message: Message, elements: Sequence[Element], news: Collection[Line]) -> Message:
+    parts = [
+        (element.label, element.box)
+        for element in elements
+        if element.label and element.label in message.text and element.box and message.box
+        if rects.inside(element.box, message.box) > 0.5
+    ]
+    new = [(label, box) for label, box in parts if is_among(box, news)]
+    if not new or len(new) == len(parts):
+        return message
+    box = rects.rounded(rects.union([box for _, box in new]))
+    return message.model_copy(update={"text": " ".join(label for label, _ in new), "box": box})
 
 
 def _has_same_words(one: Keyframe, other: Keyframe) -> bool:

@@ -27,7 +27,7 @@ def label_at(ocr: Ocr, rgb: Image, x: int, y: int) -> str | None:
     for rule in _RULES:
         marks = cv2.morphologyEx(marks, cv2.MORPH_TOPHAT, np.ones(rule, np.uint8))
     words = cv2.morphologyEx(marks, cv2.MORPH_CLOSE, np.ones(_LETTER_GAP, np.uint8))
-    for a, b, width, height, _ in cv2.connectedComponentsWithStats(words)[2][1:].tolist():
+    for a, b, width, height, _ in images.blobs(words)[1].tolist():
         box = rects.widened((a, b, a + width, b + height), 2, 3)
         is_near = rects.gap(box, x - left, y - top) <= _REACH
         if is_near and _THINNEST <= width <= _THICKEST and height > _LEAST_LENGTH * width:

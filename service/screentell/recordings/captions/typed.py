@@ -95,13 +95,9 @@ def _patches(samples: Sequence[Sample]) -> list[_Patch]:
         x, y, width, height = cv2.boundingRect(changed)
         if width:
             area = cv2.copyMakeBorder(changed[y : y + height, x : x + width], 2, 2, 8, 8, cv2.BORDER_CONSTANT)
-            stats = cv2.connectedComponentsWithStats(
-                cv2.morphologyEx(area, cv2.MORPH_CLOSE, np.ones((3, 13), np.uint8))
-            )[2]
+            stats = images.blobs(cv2.morphologyEx(area, cv2.MORPH_CLOSE, np.ones((3, 13), np.uint8)))[1]
             boxes = [
-                (x + a - 8, y + b - 2, x + a + w - 8, y + b + h - 2)
-                for a, b, w, h, _ in stats[1:].tolist()
-                if 4 <= h <= 64
+                (x + a - 8, y + b - 2, x + a + w - 8, y + b + h - 2) for a, b, w, h, _ in stats.tolist() if 4 <= h <= 64
             ]
             patches += [_Patch(index, *box) for box in boxes[:MOST_PATCHES]]
     return patches

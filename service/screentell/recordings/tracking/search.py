@@ -8,6 +8,7 @@ import numpy as np
 
 from screentell.inference.networks.pointer import MARGIN, TILE, Detection, Detector, PointerThresholds, Shape
 from screentell.recordings.tracking.changes import ADVANCING, CELL, FAINT, MEDIUM, RESTORED
+from screentell.vision import images
 from screentell.vision.images import Image, is_phone
 
 MOST_TILES = 10  # per step, however much of the screen moves
@@ -139,7 +140,7 @@ def _lone_blob(flags: Image, thresholds: PointerThresholds) -> list[Detection]:
     fresh = ((flags & (MEDIUM | RESTORED)) == MEDIUM).view(np.uint8)
     if not 8 <= cv2.countNonZero(fresh) <= 500:
         return []
-    blobs = cv2.connectedComponentsWithStats(cv2.morphologyEx(fresh, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)))[2][1:]
+    blobs = images.blobs(cv2.morphologyEx(fresh, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)))[1]
     left, top, width, height, area = blobs[blobs[:, 4].argmax()].tolist()
     squarish = 5 <= min(width, height) <= max(width, height) <= min(18, 1.5 * min(width, height))
     typing = height < 8 and np.count_nonzero(flags[top : top + height, left : left + width] & ADVANCING) > area / 3
@@ -152,5 +153,5 @@ def _lone_blob(flags: Image, thresholds: PointerThresholds) -> list[Detection]:
 
 def _isolated(blocks: Any) -> Any:
     """The changes that are no larger than a pointer and its last position."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(blocks.view(np.uint8))
-    return (stats[:, 2:4].max(axis=1) <= 7)[labels] & blocks
+    labels, stats = images.blobs(blocks.view(np.uint8))
+    return np.append(False, stats[:, 2:4].max(axis=1) <= 7)[labels]

@@ -12,13 +12,9 @@ from screentell.vision.rects import Box
 
 MAX_LINES = 1000
 # Detection costs by the pixel, so the picture is shrunk until its smaller words are this high.
-_DETECTED_HEIGHT = 9
+_DETECTED_HEIGHT = 11
 _TILE_PIXELS, _TILE_SIDE = 1_600_000, 2400
 _TILE_MARGIN = 16
-# Most lines read as well when squeezed, which is quicker. One that comes out crowded is read again, stretched.
-_SQUEEZE, _STRETCH = 0.8, 1.15
-# In line heights: the width for each letter under which letters get lost, and the length of a line of several words.
-_CROWDED_PITCH, _LONG_LINE = 0.29, 8
 # The height at which a line is cut out to be read, in heights of its letters.
 _SNUG = 1.75
 _LEAST_CONFIDENCE = 0.6
@@ -34,10 +30,7 @@ def read(strokes: Strokes, ocr: Ocr) -> list[Line]:
 
 def detect(strokes: Strokes, ocr: Ocr, within: Box) -> list[Box]:
     """The boxes of the lines in a part of the picture, from top to bottom."""
-    rgb = strokes.picture.rgb
-    heights = [bottom - top for _, top, _, bottom in strokes.lines]
-    scale = _DETECTED_HEIGHT / np.percentile(heights, 20) if len(heights) >= 3 else 700 / min(rgb.shape[:2])
-    scale = min(1.0, float(scale))
+    rgb, scale = strokes.picture.rgb, detection_scale(strokes)
     boxes: list[Box] = []
     for left, top, right, bottom in _tiles(strokes, within, scale):
         pixels = int(scale**2 * (right - left) * (bottom - top)) + 1
@@ -48,24 +41,19 @@ def detect(strokes: Strokes, ocr: Ocr, within: Box) -> list[Box]:
     return sorted(boxes, key=lambda box: (box[1], box[0]))[:MAX_LINES]
 
 
+def detection_scale(strokes: Strokes) -> float:
+    heights = [bottom - top for _, top, _, bottom in strokes.lines]
+    if len(heights) < 3:
+        return min(1.0, 700 / min(strokes.picture.rgb.shape[:2]))
+    return min(1.0, float(_DETECTED_HEIGHT / np.percentile(heights, 20)))
+
+
 def recognize(strokes: Strokes, ocr: Ocr, boxes: list[Box]) -> list[Line]:
-    rgb = strokes.picture.rgb
-    lines = ocr.recognize(rgb, [_snug(box, strokes) for box in boxes], squeeze=_SQUEEZE)
-    crowded = [index for index, line in enumerate(lines) if _is_crowded(line)]
-    for index, line in zip(crowded, ocr.recognize(rgb, [lines[i].box for i in crowded], squeeze=_STRETCH), strict=True):
-        if line.confidence >= max(lines[index].confidence, _LEAST_CONFIDENCE):
-            lines[index] = line
+    lines = ocr.recognize(strokes.picture.rgb, [snug(box, strokes) for box in boxes])
     return [line._replace(box=box) for line, box in zip(lines, boxes, strict=True)]
 
 
-def _is_crowded(line: Line) -> bool:
-    """Whether the letters are so narrow that some, or even most, may have been dropped."""
-    width, height = rects.size(line.box)
-    is_garbled = bool(line.text) and line.confidence < _LEAST_CONFIDENCE and width > _LONG_LINE * height
-    return is_garbled or width < _CROWDED_PITCH * height * len(line.text)
-
-
-def _snug(box: Box, strokes: Strokes) -> Box:
+def snug(box: Box, strokes: Strokes) -> Box:
     """Without surplus height. A line is read at a fixed height, so a roomy box narrows its letters and loses some."""
     left, top, right, bottom = box
     profile = strokes.profile(box, 1)

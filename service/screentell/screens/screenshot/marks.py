@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from screentell.inference.networks.ocr import Line
 from screentell.vision import rects
-from screentell.vision.images import Image
+from screentell.vision.images import Image, blobs
 from screentell.vision.rects import Box
 
 # Steps in gray level: the outline of a shape, and the fainter one of a field.
@@ -64,7 +64,7 @@ def _shapes(gradient: Image, words: list[Box], unit: float) -> list[Box]:
 
 def _components(edges: Any, unit: float) -> NDArray[np.int32]:
     """The boxes of those that are about as large as an icon."""
-    stats = cv2.connectedComponentsWithStats(edges)[2][1:]
+    stats = blobs(edges)[1]
     long, short = stats[:, 2:4].max(1), stats[:, 2:4].min(1)
     likely = stats[(long >= 0.42 * unit) & (long <= 4 * unit) & (short >= 0.12 * unit) & (long <= 6 * short)]
     corners = np.hstack([likely[:, :2], likely[:, :2] + likely[:, 2:4]])

@@ -1,0 +1,1 @@
+"""The text detector and the quick recognizer, both distilled from PP-OCR."""
