@@ -37,6 +37,8 @@ class Config:
     cost_of_wrong: float = 1.0
     # A written phrase that is less likely than this to be right comes after every quotation.
     least_written: float = 0.7
+    # With a quotation that is this likely to be right, the writer is not asked.
+    sure_quotation: float = 0.7
     low_confidence: float = 0.5
     # How much a phrase that was made wrong on purpose counts, beside one that was graded.
     spoiled_weight: float = 1.0
@@ -44,7 +46,8 @@ class Config:
 
     @property
     def thresholds(self) -> dict[str, float]:
-        return {name: getattr(self, name) for name in ("cost_of_wrong", "least_written", "low_confidence")}
+        names = ("cost_of_wrong", "least_written", "sure_quotation", "low_confidence")
+        return {name: getattr(self, name) for name in names}
 
 
 @dataclass(repr=False)
@@ -75,7 +78,9 @@ def cross_validate(cases: list[Case], config: Config) -> list[tuple[Verdict, str
     for inside, outside in GroupKFold(config.folds).split(cases, groups=[case.example.app for case in cases]):
         verifier = Verifier(fit([cases[at] for at in inside], config), config.thresholds)
         for case in (cases[at] for at in outside):
-            best = verifier.rank([candidate for candidate, _ in case.graded])[0]
+            found = [candidate for candidate, _ in case.graded]
+            quotations = [candidate for candidate in found if candidate.source != "written"]
+            best = verifier.rank(quotations if verifier.settles(quotations) else found)[0]
             chosen.append((best, next(grade for candidate, grade in case.graded if candidate is best.candidate)))
     return chosen
 
@@ -96,7 +101,8 @@ def phrases_of(example: Example, writer: T5Writer, folder: Path) -> list[Phrase]
 
 
 def weighed(example: Example, phrases: list[Phrase], words: Words) -> list[Candidate]:
-    return evidence.candidates(example.screen("screenshot"), example.highlights["screenshot"], phrases, words)
+    found = evidence.Evidence(example.screen("screenshot"), example.highlights["screenshot"], words)
+    return found.written(phrases) + found.quotations()
 
 
 def spoiled(example: Example, own: Phrase, other: Phrase, words: Words, rng: random.Random) -> list[Candidate]:
@@ -140,7 +146,8 @@ def main() -> None:
     for source in ("written", "titled", "showing"):
         first = [next((grade for c, grade in case.graded if c.source == source), None) for case in cases]
         print(f"first {source} phrase: {shares([grade for grade in first if grade])}")
-    for name, values in (("cost_of_wrong", (0, 0.5, 1, 2, 3)), ("spoiled_weight", (0, 0.1, 0.3, 1))):
+    trials = {"cost_of_wrong": (0, 0.5, 1, 2, 3), "spoiled_weight": (0, 0.1, 0.3, 1), "sure_quotation": (0.5, 0.7, 1)}
+    for name, values in trials.items():
         for value in values:
             chosen = cross_validate(cases, replace(config, **{name: value}))
             sure = shares([grade for verdict, grade in chosen if verdict.right >= 0.8])

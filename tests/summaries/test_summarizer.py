@@ -27,10 +27,16 @@ def test_a_screenshot_alone_is_enough(summarize):
     answer = summarize(None, draw(SETTINGS))
     assert "settings" in answer.summary
     assert answer.source.modalities == ["screenshot", "ocr"]
-    assert answer.timings_ms.keys() >= {"screenshot", "ocr", "elements", "highlights", "encode", "decode", "total"}
+    assert answer.timings_ms.keys() >= {"screenshot", "ocr", "elements", "highlights", "verify", "total"}
     confidences = [answer.confidence, *(other.confidence for other in answer.alternatives)]
     assert len(confidences) > 1
     assert confidences == sorted(confidences, reverse=True)
+
+
+def test_the_writer_is_asked_only_when_no_quotation_is_sure(summarize):
+    sure, unsure = summarize(uiautomator(SETTINGS)), summarize(uiautomator(rows("one more thing", "and another")))
+    assert ("decode" in sure.timings_ms, "decode" in unsure.timings_ms) == (False, True)
+    assert "decode" in summarize(uiautomator(SETTINGS), style=Style.SCREEN2WORDS).timings_ms
 
 
 def test_the_styles_differ(summarize):

@@ -51,7 +51,11 @@ def mask_secrets(text: str) -> str:
 
 def looks_like_password(word: str) -> bool:
     """Whether a word mixes kinds of character as passwords do, and as names, files and part numbers do not."""
-    if is_unspaced(word) or (_EMAIL.fullmatch(word) and "." in word.partition("@")[2]):
+    if (
+        len(word) < _SHORTEST_PASSWORD
+        or is_unspaced(word)
+        or (_EMAIL.fullmatch(word) and "." in word.partition("@")[2])
+    ):
         return False
     for part in _NAME_PARTS.split(word.rstrip("?")):
         kinds = set(map(_kind, part))

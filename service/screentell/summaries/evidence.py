@@ -70,29 +70,11 @@ def is_writable(screen: Screen, style: Style = Style.PLAIN) -> bool:
     return (has_words or is_keypad) and screen.is_latin and not screen.illegible
 
 
-def candidates(screen: Screen, highlights: Highlights, phrases: Sequence[Phrase], words: Words) -> list[Candidate]:
-    """The writer's best phrases, and then the quotations."""
-    reading = _Reading(screen, highlights, words)
-    found = [Candidate(p.text, "written", reading.written(p, rank)) for rank, p in enumerate(phrases[:_MOST_WRITTEN])]
-    likeliest = max(highlights.kinds, key=highlights.kinds.__getitem__, default=Kind.OTHER)
-    title, labels = screen.title, excerpts.labels(screen, highlights.actions, words)
-    named = likeliest if highlights.kinds.get(likeliest, 0) >= _SURE_KIND else Kind.OTHER
-    for kind in dict.fromkeys([named, Kind.OTHER]):
-        if title:
-            found.append(Candidate(quotation.titled(kind, title), "titled", reading.quoted(kind, [])))
-        if labels:
-            found.append(Candidate(quotation.showing(kind, title, labels), "showing", reading.quoted(kind, labels)))
-    sentence = excerpts.sentence(screen)
-    if sentence and (likeliest in _SPEAKING or not found or sentence.endswith("?")):
-        kind = named if named in _SPEAKING else Kind.OTHER
-        said = reading.quoted(kind, [sentence.rstrip(".")]) | {"says": 1.0, "asks": float(sentence.endswith("?"))}
-        found.append(Candidate(quotation.saying(kind, title, sentence), "showing", said))
-    top = {"writer_" + name: found[0].evidence[name] for name in ("log_prob", "consensus")} if phrases else {}
-    return [Candidate(c.text, c.source, c.evidence | top | reading.shared) for c in found]
+class Evidence:
+    """For one screen."""
 
-
-class _Reading:
     def __init__(self, screen: Screen, highlights: Highlights, words: Words) -> None:
+        self._screen, self._actions = screen, highlights.actions
         self._words, self._kinds = words, highlights.kinds
         text = vocabulary.screen_text(screen)
         on_top = " ".join(element.label for element in screen.elements if not element.aside)[:8000]
@@ -103,7 +85,7 @@ class _Reading:
         self._vectors = words.meanings(distinct[:_MOST_SHOWN_WORDS] or [""], 4)
         self._gist, self._title_vector = words.meanings([" ".join(distinct), self._title], 100)
         title_words = vocabulary.content_words(self._title)
-        self.shared = {
+        self._shared = {
             "words_shown": math.log1p(len(distinct)) / 3,
             "is_foreign": float(screen.language not in (None, "en")),
             "has_title": float(bool(self._title)),
@@ -117,7 +99,32 @@ class _Reading:
             "has_fields": float(any(element.role == Role.FIELD for element in screen.elements)),
         }
 
-    def written(self, phrase: Phrase, rank: int) -> dict[str, float]:
+    def quotations(self) -> list[Candidate]:
+        screen, kinds = self._screen, self._kinds
+        likeliest = max(kinds, key=kinds.__getitem__, default=Kind.OTHER)
+        title, labels = screen.title, excerpts.labels(screen, self._actions, self._words)
+        named = likeliest if kinds.get(likeliest, 0) >= _SURE_KIND else Kind.OTHER
+        found = []
+        for kind in dict.fromkeys([named, Kind.OTHER]):
+            if title:
+                found.append(Candidate(quotation.titled(kind, title), "titled", self._of_quotation(kind, [])))
+            if labels:
+                text = quotation.showing(kind, title, labels)
+                found.append(Candidate(text, "showing", self._of_quotation(kind, labels)))
+        sentence = excerpts.sentence(screen)
+        if sentence and (likeliest in _SPEAKING or not found or sentence.endswith("?")):
+            kind = named if named in _SPEAKING else Kind.OTHER
+            said = self._of_quotation(kind, [sentence.rstrip(".")]) | {"says": 1, "asks": float(sentence.endswith("?"))}
+            found.append(Candidate(quotation.saying(kind, title, sentence), "showing", said))
+        return found
+
+    def written(self, phrases: Sequence[Phrase]) -> list[Candidate]:
+        """The writer's best phrases."""
+        found = [self._of_phrase(phrase, rank) for rank, phrase in enumerate(phrases[:_MOST_WRITTEN])]
+        top = {f"writer_{name}": found[0][name] for name in ("log_prob", "consensus") if found}
+        return [Candidate(phrase.text, "written", own | top) for phrase, own in zip(phrases, found, strict=False)]
+
+    def _of_phrase(self, phrase: Phrase, rank: int) -> dict[str, float]:
         said = vocabulary.words(phrase.text)
         content = vocabulary.content_words(phrase.text)
         claims = [word for word in content if word not in _GENERIC]
@@ -126,7 +133,7 @@ class _Reading:
         meaning = self._words.meanings([" ".join(claims)])[0]
         kinds = [kind for kind, openers in _OPENERS.items() if set(openers.split()) & set(said)]
         pairs = [f"{a} {b}" for a, b in pairwise(said) if a in claims and b in claims]
-        return {
+        return self._shared | {
             "log_prob": phrase.log_prob / 5,
             "log_prob_per_token": phrase.log_prob / phrase.tokens,
             "weakest_token": phrase.weakest / 2,
@@ -152,14 +159,14 @@ class _Reading:
             "says_empty": float("empty" in said or "no" in said),
         }
 
-    def quoted(self, kind: Kind, labels: list[str]) -> dict[str, float]:
+    def _of_quotation(self, kind: Kind, labels: list[str]) -> dict[str, float]:
         names_kind, probability = kind != Kind.OTHER, self._kinds.get(kind, 0.0)
         title_oddness, *oddness = excerpts.oddness([self._title, *labels], self._words)
         meaning = self._words.meanings([" ".join(labels)])[0]
-        return {
+        return self._shared | {
             "names_kind": float(names_kind),
             "kind_probability": 2 * probability * names_kind,
-            "foreign_kind": names_kind * self.shared["is_foreign"],
+            "foreign_kind": names_kind * self._shared["is_foreign"],
             f"is_{kind}": 0.5,
             "title_near_gist": 2 * float(self._title_vector @ self._gist),
             "title_oddness": min(2.0, title_oddness),

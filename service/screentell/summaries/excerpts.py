@@ -7,7 +7,7 @@ from screentell.privacy.masks import MASK
 from screentell.screens.screen import INPUTS, Element, Role, Screen
 from screentell.summaries import vocabulary
 
-_LABELS, _LONGEST_LABEL, _MOST_COMPARED = 3, 36, 120
+_LABELS, _LONGEST_LABEL, _MOST_COMPARED, _MOST_LOOKED_AT = 3, 36, 120, 400
 # Bars and tabs are much the same on every screen of an app.
 _ROLE_WEIGHTS = {Role.HEADING: 0.6, Role.BUTTON: 0.1, Role.LINK: -0.3, Role.TAB: -0.5, Role.MENU_ITEM: -0.6}
 _ROLE_WEIGHTS |= dict.fromkeys(INPUTS, 0.6) | {Role.ICON: -3.0}
@@ -19,7 +19,7 @@ def labels(screen: Screen, actions: list[Element], words: Words) -> list[str]:
     of_title = vocabulary.stems(screen.title or "")
     told = " ".join(message.text for message in screen.messages)
     found: dict[str, Element] = {}
-    for element in screen.elements:
+    for element in screen.elements[:_MOST_LOOKED_AT]:
         text = element.label.rstrip(":* ")
         is_new = vocabulary.share_of(text, of_title) < 1 and MASK not in text and text not in told
         if not element.aside and is_new and sum(map(str.isalpha, text)) > 1 and len(text) <= _LONGEST_LABEL:

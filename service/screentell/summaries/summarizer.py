@@ -23,15 +23,14 @@ from screentell.screens.reader import NeedsOcr
 from screentell.screens.screen import Screen
 from screentell.screens.screenshot import picture
 from screentell.stopwatch import Stopwatch
-from screentell.summaries import changes, evidence, quotation
+from screentell.summaries import changes
+from screentell.summaries.choice import Choice
 from screentell.summaries.highlights import listing
 from screentell.summaries.highlights.highlighter import Highlights
 from screentell.summaries.models import Models
-from screentell.summaries.writers.base import Phrase, Prompt
 
 __all__ = ["NeedsOcr", "Summarizer"]
 
-_ALTERNATIVES = 3
 # A small file can hold a huge picture. Past a 4K monitor's size, a batch's pictures take turns, to bound its memory.
 _LARGE_PIXELS = 9_000_000
 _NOTICES = {
@@ -69,7 +68,8 @@ class Summarizer:
         draw.text((20, 60), "Settings", "black", font_size=24)
         draw.ellipse((200, 60, 224, 84), outline="black", width=3)
         image.save(file, "PNG")
-        self.summarize(ScreenRequest(file.getvalue()))
+        # The paper's style always takes the writer.
+        self.summarize(ScreenRequest(file.getvalue(), style=Style.SCREEN2WORDS))
 
     def summarize(self, request: ScreenRequest, *, recent: RecentLines | None = None) -> Summary:
         """Give one caller's successive screens the same `recent`, and the lines that they share are read once."""
@@ -135,19 +135,22 @@ class Summarizer:
             return ScreentellError(Code.INTERNAL, "The screen could not be read.")
 
     def answer(self, readings: Sequence[Reading]) -> list[Summary]:
-        shared = Stopwatch()
-        wanted = [evidence.is_writable(reading.screen, reading.style) for reading in readings]
-        prompts = [Prompt(r.screen, r.style) for r, is_wanted in zip(readings, wanted, strict=True) if is_wanted]
-        written = iter(self._models.writer.write(prompts, shared))
-        return [
-            self._summary(reading, next(written) if is_wanted else [], len(readings), shared)
-            for reading, is_wanted in zip(readings, wanted, strict=True)
-        ]
+        shared, models = Stopwatch(), self._models
+        choices = []
+        for reading in readings:
+            with reading.watch.stage("verify"):
+                choices.append(Choice(reading.screen, reading.highlights, reading.style, models.words, models.verifier))
+        undecided = [choice for choice in choices if choice.needs_writer]
+        written = dict(zip(undecided, models.writer.write([one.prompt for one in undecided], shared), strict=True))
+        summaries = []
+        for reading, choice in zip(readings, choices, strict=True):
+            with reading.watch.stage("verify"):
+                wordings = choice.wordings(written.get(choice, []))
+            summaries.append(self._summary(reading, wordings, len(readings), shared))
+        return summaries
 
-    def _summary(self, reading: Reading, phrases: list[Phrase], batch_size: int, shared: Stopwatch) -> Summary:
+    def _summary(self, reading: Reading, wordings: list[Alternative], batch_size: int, shared: Stopwatch) -> Summary:
         screen, highlights = reading.screen, reading.highlights
-        with reading.watch.stage("verify"):
-            wordings = self._wordings(reading, phrases)
         best, *others = wordings or [Alternative(summary="nothing readable on the screen", confidence=0)]
         codes = ["unsupported_language"] if screen.illegible or not screen.is_latin else []
         if best.confidence < self._models.verifier.thresholds["low_confidence"]:
@@ -168,23 +171,6 @@ class Summarizer:
             batch_size=batch_size,
             timings_ms=reading.watch.ms | shared.ms,
         )
-
-    def _wordings(self, reading: Reading, phrases: list[Phrase]) -> list[Alternative]:
-        """The best first, and no later one with more confidence."""
-        screen, verifier = reading.screen, self._models.verifier
-        candidates = evidence.candidates(screen, reading.highlights, phrases, self._models.words)
-        if reading.style == Style.SCREEN2WORDS and phrases:
-            # That style is the paper's: its phrases stay as the writer ordered them, with nothing quoted.
-            verdicts = [verifier.verify(candidate) for candidate in candidates if candidate.source == "written"]
-            texts = [verdict.candidate.text for verdict in verdicts]
-        else:
-            verdicts = verifier.rank(candidates)
-            texts = [quotation.with_error(verdict.candidate.text, reading.highlights.error) for verdict in verdicts]
-        wordings, ceiling = [], 1.0
-        for text, verdict in zip(texts[: 1 + _ALTERNATIVES], verdicts, strict=False):
-            ceiling = min(ceiling, verdict.right)
-            wordings.append(Alternative(summary=text, confidence=round(ceiling, 2)))
-        return wordings
 
 
 def _is_large(request: ScreenRequest) -> bool:

@@ -37,6 +37,10 @@ class Verifier:
         right, _, wrong = np.exp(logits) / np.exp(logits).sum()
         return Verdict(candidate, float(right), float(wrong))
 
+    def settles(self, quotations: Sequence[Candidate]) -> bool:
+        """Whether the best of them is so likely to be right that no written phrase would do better."""
+        return any(verdict.right >= self.thresholds["sure_quotation"] for verdict in self.rank(quotations)[:1])
+
     def rank(self, candidates: Sequence[Candidate]) -> list[Verdict]:
         """The best first. A wrong phrase has a cost, so saying less can win."""
 

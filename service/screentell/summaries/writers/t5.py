@@ -3,13 +3,14 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from screentell.inference.runtime import CPU, Runtime
+from screentell.inference.runtime import Runtime, Session
 from screentell.schema.summary import Style
 from screentell.stopwatch import Stopwatch
 from screentell.summaries.writers import beam, consensus, encoding
@@ -29,15 +30,24 @@ class T5Writer:
     def __init__(self, runtime: Runtime) -> None:
         self.model = model = runtime.model("summarizer")
         self.version = model.version
+        self.provider, self._runtime, self._on_cpu = runtime.provider, runtime, not runtime.fixed_shapes
         self.tokenizer = Tokenizer.from_str(model.read("tokenizer.json").decode())
         # Both graphs need this table, so it is stored once and looked up here.
         table = np.load(io.BytesIO(model.read("embeddings.npz")))
         self._embeddings, self._scales = table["values"], table["scales"]
-        self._encoder = runtime.session(model.read("encoder.onnx"), int8=True)
-        self._decoder = runtime.session(model.read("decoder.onnx"), int8=True)
-        self.provider = self._decoder.provider
+        for file in ("encoder.onnx", "decoder.onnx"):
+            model.read(file)  # so that a damaged folder is refused now
         self._lexicon = Lexicon.model_validate_json(model.read("lexicon.json"))
         self._tunings = {style: Tuning(**model.config["tunings"][style]) for style in Style}
+
+    # Most screens need no writer, so a command that answers only one is spared loading it.
+    @cached_property
+    def _encoder(self) -> Session:
+        return self._runtime.session(self.model.read("encoder.onnx"), int8=True)
+
+    @cached_property
+    def _decoder(self) -> Session:
+        return self._runtime.session(self.model.read("decoder.onnx"), int8=True)
 
     def write(self, prompts: Sequence[Prompt], watch: Stopwatch) -> list[list[Phrase]]:
         batch = [encoding.encode(prompt.screen, self.tokenizer) for prompt in prompts]
@@ -68,7 +78,7 @@ class T5Writer:
         inputs = encoding.collate(batch, _PADDING)
         tokens = inputs.pop("tokens")
         inputs |= {"embedded": self._embed(tokens), "present": tokens != encoding.PAD}
-        return self._encoder.run_bound(inputs, to_host=self._encoder.outputs if self.provider == CPU else ())
+        return self._encoder.run_bound(inputs, to_host=self._encoder.outputs if self._on_cpu else ())
 
     def _decode(self, memory: dict[str, Any], starts: list[int]) -> list[list[Hypothesis]]:
         cache: dict[str, Any] = {}
@@ -89,14 +99,14 @@ class T5Writer:
             memory.update({name: value[rows] for name, value in memory.items()})
 
         # On a GPU an idle row costs less than a trip to the host.
-        return beam.search(step, starts, self.model.config["beam"], keep if self.provider == CPU else None)
+        return beam.search(step, starts, self.model.config["beam"], keep if self._on_cpu else None)
 
     def _embed(self, tokens: NDArray[np.int64]) -> NDArray[np.float32]:
         return np.asarray(self._embeddings[tokens] * self._scales[tokens], np.float32)
 
     def _groups(self, batch: Sequence[Features]) -> Iterator[list[int]]:
         """Screens of like length together, so that little is spent on padding."""
-        budget = _BATCH_TOKENS[self.provider == CPU]
+        budget = _BATCH_TOKENS[self._on_cpu]
         group: list[int] = []
         for index in sorted(range(len(batch)), key=lambda index: len(batch[index].tokens)):
             if group and (len(group) + 1) * len(batch[index].tokens) > budget:
