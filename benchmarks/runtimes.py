@@ -5,6 +5,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -51,40 +52,40 @@ class _Watched:
 class Replaying(Runtime):
     """Runs a model on the CPU once for each input, and repeats its output after that: a device that takes no time."""
 
-    def __init__(self) -> None:
-        super().__init__(Options(device="cpu"))
-        self.fixed_shapes = True
-        self.sessions: list[_Replayed] = []
+    def __init__(self, seal: Path, options: Options) -> None:
+        """While the file `seal` exists, a new input is an error. A file reaches other processes too."""
+        super().__init__(options.model_copy(update={"device": "cpu"}))
+        self.fixed_shapes, self._seal = True, seal
 
     def session(self, graph: Any, **options: Any) -> Any:
-        self.sessions.append(_Replayed(super().session(graph, **options)))
-        return self.sessions[-1]
-
-    @property
-    def real_runs(self) -> int:
-        return sum(len(session.known) for session in self.sessions)
+        return _Replayed(super().session(graph, **options), self._seal)
 
 
 class _Replayed:
     provider = CUDA
 
-    def __init__(self, session: Session) -> None:
-        self._session, self.outputs = session, session.outputs
+    def __init__(self, session: Session, seal: Path) -> None:
+        self._session, self._seal, self.outputs = session, seal, session.outputs
         self.known: dict[Hashable, Any] = {}
 
     def run(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
         """Row by row, since which rows share a batch is a matter of timing."""
         outputs = []
         for values in zip(*inputs.values(), strict=True):
-            if (key := tuple(map(_fingerprint, values))) not in self.known:
+            if self._is_new(key := tuple(map(_fingerprint, values))):
                 self.known[key] = self._session.run(**{n: v[None] for n, v in zip(inputs, values, strict=True)})
             outputs.append(self.known[key])
         return [np.concatenate(rows) for rows in zip(*outputs, strict=True)]
 
     def run_bound(self, inputs: Mapping[str, Any], to_host: Collection[str] = ()) -> dict[str, Any]:
-        if (key := tuple(map(_fingerprint, inputs.values()))) not in self.known:
+        if self._is_new(key := tuple(map(_fingerprint, inputs.values()))):
             self.known[key] = self._session.run_bound(inputs, to_host)
         return self.known[key]
+
+    def _is_new(self, key: Hashable) -> bool:
+        if key not in self.known and self._seal.exists():
+            raise RuntimeError("A model would have run while the host was being timed.")
+        return key not in self.known
 
 
 def _fingerprint(value: Any) -> Hashable:

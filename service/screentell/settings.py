@@ -85,11 +85,15 @@ class Settings(BaseSettings, Options):
 
     screen_workers: NonNegativeInt = Field(default=1, description="Screens workers that `serve` runs.")
     recording_workers: NonNegativeInt = Field(default=1, description="Recordings workers that `serve` runs.")
+    screen_processes: PositiveInt | None = Field(
+        default=None,
+        description="Processes that share a screens worker's cores. Default: 1 on a CPU, up to 4 on a GPU.",
+    )
     max_batch_size: PositiveInt | None = Field(
-        default=None, description="Most screens in a batch. Default: 8 on a CPU, 32 on a GPU."
+        default=None, description="Most screens in a batch. Default: 8 on a CPU, 16 on a GPU."
     )
     max_ocr_batch_size: PositiveInt | None = Field(
-        default=None, description="Most screens in a batch that needs OCR. Default: 4 on a CPU, 16 on a GPU."
+        default=None, description="Most screens in a batch that needs OCR. Default: 4 on a CPU, 8 on a GPU."
     )
     max_batch_bytes: PositiveInt = Field(default=32 * MB, description="Most bytes of input in a batch of several.")
     recordings_per_worker: PositiveInt = Field(default=3, description="Recordings that one worker runs at once.")

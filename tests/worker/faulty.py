@@ -42,4 +42,5 @@ else:
 
     Narrator.narrate = faulty_narrate
 
-main()
+if __name__ == "__main__":
+    main()

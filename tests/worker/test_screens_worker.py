@@ -3,8 +3,10 @@
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
+import psutil
 import pytest
 
 from screentell.jobs.consumer import Entry
@@ -12,7 +14,7 @@ from screentell.jobs.protocol import Lane, Payload, payload_key
 from screentell.worker.owners import MOST_OWNERS, Owners
 from screentell.worker.screens import split
 from tests.inputs import hierarchy, screenshot
-from tests.stack import wait_for
+from tests.stack import PATIENCE_S, wait_for
 
 FAULTY = (sys.executable, Path(__file__).with_name("faulty.py"))
 
@@ -133,3 +135,24 @@ def test_screens_outlive_a_redis_restart_a_stalled_worker_and_a_drain(stack, ask
         process.popen.terminate()
     assert title(draining) == "Draining"
     assert [process.popen.wait(120) for process in (stack.front, first, second)] == [0, 0, 0]
+
+
+def test_a_worker_of_several_processes_answers_drains_and_dies_as_one(stack, ask):
+    def child():
+        return max(worker.children(), key=lambda process: process.memory_info().rss)
+
+    def has_ended(process):
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+
+    # Each screen is slow, so that both processes get some.
+    worker = stack.worker("screens", FAULTY, screen_processes=2, max_batch_size=1).ready()
+    titles = [f"Page {letter}" for letter in "ABCD"]
+    assert [title(answer) for answer in [ask(name, "slow") for name in titles]] == titles
+    child().kill()
+    assert worker.popen.wait(PATIENCE_S) == 1
+
+    for number in (signal.SIGTERM, signal.SIGKILL):
+        worker.start().ready()
+        process = child()
+        assert worker.stop(number) == (0 if number == signal.SIGTERM else -number)
+        wait_for(partial(has_ended, process))

@@ -72,7 +72,7 @@ class Reply(BaseModel):
 
     job: str
     queue_ms: float
-    work_ms: float  # Its share of its batch's time.
+    work_ms: float  # Its share of its batch's time, over the number of its worker's processes.
     model_version: str
     result: str = ""
     error: Problem | None = None

@@ -16,8 +16,8 @@ _SWITCH_INTERVAL_S = 0.0002
 class Pace(NamedTuple):
     batch_size: int
     ocr_batch_size: int
-    # In each lane. With two, one is decoded and parsed while the other is on the device.
-    batches_in_flight: int
+    # While one process waits for the device, the others decode and parse. Each holds its own copy of the models.
+    most_processes: int
 
 
 def share_cores(provider: str) -> None:
@@ -31,4 +31,11 @@ def share_cores(provider: str) -> None:
 
 def pace_on(provider: str) -> Pace:
     # On a CPU, a larger batch is no faster a screen. It only takes more memory, and delays its first answers.
-    return Pace(8, 4, 1) if provider == CPU else Pace(32, 16, 2)
+    return Pace(8, 4, 1) if provider == CPU else Pace(16, 8, 4)
+
+
+def processes_and_threads(provider: str, cores: int, processes: int | None = None) -> tuple[int, int]:
+    """How many processes a worker has unless it is told, and how many threads each then gets."""
+    processes = processes or min(cores, pace_on(provider).most_processes)
+    # Beside a GPU, a second thread has work to do while the first waits.
+    return processes, max(cores // processes, 1 if provider == CPU else 2)

@@ -1,13 +1,13 @@
 """A worker process from start to exit."""
 
-import ctypes
 import signal
-import sys
+from collections.abc import Callable
 
 from screentell.inference.runtime import Runtime
 from screentell.jobs.protocol import WorkerKind
 from screentell.settings import Settings
 from screentell.worker.base import Worker
+from screentell.worker.memory import trim_memory
 
 
 def run_worker(settings: Settings, kind: WorkerKind) -> None:
@@ -15,18 +15,18 @@ def run_worker(settings: Settings, kind: WorkerKind) -> None:
     if settings.metrics_port:
         worker.metrics.serve(settings.host, settings.metrics_port, lambda: worker.ready)
     # Gateways call the remote writer. Here it would hold up a whole batch.
-    runtime = Runtime(settings.model_copy(update={"writer_url": None}))
+    settings = settings.model_copy(update={"writer_url": None})
+    runtime = Runtime(settings)
 
     # Each kind imports only its own models, which saves start-up time and memory.
     if kind == "screens":
-        from screentell.summaries.summarizer import Summarizer
-        from screentell.worker.pace import share_cores
+        from screentell.worker.children import runners
+        from screentell.worker.pace import processes_and_threads
         from screentell.worker.screens import ScreensWorker
 
-        share_cores(runtime.provider)
-        summarizer = Summarizer(runtime)
-        summarizer.warm_up()
-        run = ScreensWorker(worker, summarizer).run
+        count, threads = processes_and_threads(runtime.provider, runtime.threads, settings.screen_processes)
+        with runners(settings.model_copy(update={"threads": threads}), count) as loaded:
+            _run_until_signal(worker, ScreensWorker(worker, loaded).run)
     else:
         from screentell.jobs.store import JobStore
         from screentell.recordings.narrator import Narrator
@@ -35,11 +35,11 @@ def run_worker(settings: Settings, kind: WorkerKind) -> None:
         store = JobStore(settings)
         narrator = Narrator(runtime)
         narrator.warm_up()
-        run = RecordingsWorker(worker, narrator, store).run
+        trim_memory()
+        _run_until_signal(worker, RecordingsWorker(worker, narrator, store).run)
 
-    if sys.platform == "linux":
-        # Loading makes several passing copies of each model, and glibc would keep their room: about 100 MB.
-        ctypes.CDLL(None).malloc_trim(0)
+
+def _run_until_signal(worker: Worker, run: Callable[[], None]) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: worker.stopping.set())
     run()

@@ -1,6 +1,7 @@
 """The screens worker: take what is waiting in a lane, run each task's share as one batch, and reply."""
 
 import logging
+import os
 import threading
 import time
 from collections import defaultdict
@@ -9,22 +10,17 @@ from contextlib import contextmanager
 from functools import partial
 
 from opentelemetry.trace import SpanKind
-from pydantic import BaseModel
 
-from screentell import tasks
 from screentell.jobs.consumer import Entry, Lease
 from screentell.jobs.protocol import Lane, Payload, Reply
-from screentell.schema.errors import Problem
-from screentell.summaries.summarizer import Summarizer
 from screentell.worker.base import Worker
-from screentell.worker.owners import Owners
 from screentell.worker.pace import pace_on
+from screentell.worker.runner import Outcome, Runner
 
 log = logging.getLogger(__name__)
 
 
 _Job = tuple[Lease, Payload]
-_Result = BaseModel | Exception
 
 
 class _Turns:
@@ -47,29 +43,28 @@ class _Turns:
 
 
 class ScreensWorker:
-    def __init__(self, worker: Worker, summarizer: Summarizer) -> None:
-        self._worker = worker
-        self._summarizer = summarizer
-        self._owners = Owners(worker.settings.cache_ttl_s)
-        settings, usual = worker.settings, pace_on(summarizer.info.provider)
+    def __init__(self, worker: Worker, runners: Sequence[Runner]) -> None:
+        self._worker, self._processes, self._info = worker, len(runners), runners[0].info()
+        settings, usual = worker.settings, pace_on(self._info.provider)
         sizes = {
             Lane.SCREENS: settings.max_batch_size or usual.batch_size,
             Lane.OCR: settings.max_ocr_batch_size or usual.ocr_batch_size,
         }
-        self._steps = [partial(self._step, lane, size) for lane, size in sizes.items()] * usual.batches_in_flight
+        self._steps = [partial(self._step, runner, lane, size) for runner in runners for lane, size in sizes.items()]
         self._turns = _Turns(len(self._steps))
 
     def run(self) -> None:
-        self._worker.run(self._summarizer.info, [partial(self._worker.repeat, step) for step in self._steps])
+        self._worker.run(self._info, [partial(self._worker.repeat, step) for step in self._steps])
 
-    def _step(self, lane: Lane, size: int) -> None:
-        self._owners.expire()
+    def _step(self, runner: Runner, lane: Lane, size: int) -> None:
+        with _dying_together():
+            runner.expire()
         for batch in split(self._worker.queue.take(lane, size), self._worker.settings.max_batch_bytes):
             with self._turns.take(alone=batch[0].recovered):
                 leases = self._worker.queue.start(batch)
                 with self._worker.holding(leases):
                     for task, jobs in self._by_task(lane, leases).items():
-                        self._answer(task, lane, jobs)
+                        self._answer(runner, task, lane, jobs)
 
     def _by_task(self, lane: Lane, leases: Sequence[Lease]) -> dict[str, list[_Job]]:
         """The jobs that are still to be run. The others are ended here."""
@@ -80,35 +75,23 @@ class ScreensWorker:
                 worker.metrics.jobs.labels(lane, "expired").inc()
             elif error := worker.out_of_tries(lease):
                 log.error("gave up on a screen", extra={"request_id": payload.envelope.request_id})
-                self._deliver(lane, [(lease, payload)], [error], work_ms=0)
+                self._deliver(lane, [(lease, payload)], [Outcome.of(error)], work_ms=0)
             else:
                 batches[payload.envelope.task].append((lease, payload))
         return batches
 
-    def _answer(self, task: str, lane: Lane, jobs: Sequence[_Job]) -> None:
+    def _answer(self, runner: Runner, task: str, lane: Lane, jobs: Sequence[_Job]) -> None:
         payloads, started = [payload for _, payload in jobs], time.monotonic()
         spans = [self._worker.tracing.start(task, p.envelope.traceparent, SpanKind.CONSUMER) for p in payloads]
-        results = self._run_batch(task, lane, payloads)
-        self._deliver(lane, jobs, results, work_ms=(time.monotonic() - started) * 1000 / len(jobs))
+        with _dying_together():
+            outcomes = runner.run(task, lane, payloads)
+        self._deliver(lane, jobs, outcomes, work_ms=(time.monotonic() - started) * 1000 / len(jobs) / self._processes)
         self._worker.metrics.batch_size.labels(lane).observe(len(jobs))
         for span in spans:
             span.set_attributes({"screentell.lane": lane.value, "screentell.batch_size": len(jobs)})
             span.end()
 
-    def _run_batch(self, name: str, lane: Lane, payloads: Sequence[Payload]) -> Sequence[_Result]:
-        try:
-            task = tasks.find(name)
-            requests = [task.request.from_parts(payload.parts) for payload in payloads]
-            recent = [self._owners.recent(payload.envelope.owner) for payload in payloads]
-            return task.run_batch(self._summarizer, tasks.Batch(lane, requests, recent))
-        except Exception as error:
-            if len(payloads) == 1:
-                log.exception("a screen failed", extra={"request_id": payloads[0].envelope.request_id})
-                return [error.with_traceback(None)]
-        # Whichever request broke the batch must fail alone.
-        return [result for payload in payloads for result in self._run_batch(name, lane, [payload])]
-
-    def _deliver(self, lane: Lane, jobs: Sequence[_Job], results: Sequence[_Result], work_ms: float) -> None:
+    def _deliver(self, lane: Lane, jobs: Sequence[_Job], results: Sequence[Outcome], work_ms: float) -> None:
         answers = [
             (lease, payload.envelope, self._reply(lease, result, work_ms))
             for (lease, payload), result in zip(jobs, results, strict=True)
@@ -120,16 +103,21 @@ class ScreensWorker:
                 fields = {"job": lease.job, "try": lease.tries, "outcome": outcome, "request_id": envelope.request_id}
                 log.debug("screen ended", extra=fields)
 
-    def _reply(self, lease: Lease, result: _Result, work_ms: float) -> Reply:
-        version = self._summarizer.info.version
-        reply = Reply(job=lease.job, queue_ms=lease.queue_ms, work_ms=work_ms, model_version=version)
-        if isinstance(result, tasks.WrongLane):
-            reply.wrong_lane = True
-        elif isinstance(result, Exception):
-            reply.error = Problem.of(result)
-        else:
-            reply.result = result.model_dump_json()
-        return reply
+    def _reply(self, lease: Lease, outcome: Outcome, work_ms: float) -> Reply:
+        version = self._info.version
+        return Reply(
+            job=lease.job, queue_ms=lease.queue_ms, work_ms=work_ms, model_version=version, **outcome._asdict()
+        )
+
+
+@contextmanager
+def _dying_together() -> Iterator[None]:
+    """When one of a worker's processes dies, so does the worker. It is restarted whole, and a try is counted."""
+    try:
+        yield
+    except (OSError, EOFError):
+        log.error("one of the worker's processes died; exiting to be restarted")
+        os._exit(1)
 
 
 def split(entries: Sequence[Entry], max_bytes: int) -> Iterator[list[Entry]]:
