@@ -12,7 +12,8 @@ class Config:
     # The language model's linear layers. The vision tower stays as it is, so it sees each picture only once.
     layers: str = r".*text_model.*\.(q|k|v|o|gate|up|down)_proj"
     examples: int = 2000
-    epochs: int = 2  # of one example a step
-    learning_rate: float = 3e-4
+    epochs: int = 3
+    batch: int = 8
+    learning_rate: float = 5e-4
     warmup_steps: int = 10
     longest_answer: int = 60  # tokens

@@ -38,8 +38,8 @@ def main() -> None:
     untuned = Vlm(BASE)
     prompts = untuned.prompts(examples, args.cache)
     sentences = {
-        "untuned": list(map(untuned.answer, prompts)),
-        "tuned": list(map(Vlm(args.cache / FOLDER).answer, prompts)),
+        "untuned": untuned.answers(prompts),
+        "tuned": Vlm(args.cache / FOLDER).answers(prompts),
         "built-in": [example.words for example in examples],
     }
     (args.cache / "captioner/sentences.json").write_text(json.dumps(sentences, indent=1))

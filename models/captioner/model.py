@@ -16,6 +16,9 @@ from models.common.training import DEVICE
 from screentell.recordings.captions.vlm import PROMPT
 from screentell.vision.images import Image
 
+_END = "<end_of_utterance>"
+_ANSWERED_TOGETHER = 64
+
 
 class Vlm:
     def __init__(self, name: str | Path) -> None:
@@ -41,19 +44,27 @@ class Vlm:
         embedded[inputs["input_ids"] == self.network.config.image_token_id] = torch.cat(seen.pooler_output)
         return embedded.cpu()
 
-    def loss(self, prompt: Tensor, words: str) -> Tensor:
-        answer = self.processor.tokenizer(f" {words}<end_of_utterance>", add_special_tokens=False, return_tensors="pt")
-        tokens = answer["input_ids"].to(DEVICE)
-        embedded = torch.cat([prompt.to(DEVICE), self.network.get_input_embeddings()(tokens[:, :-1])], dim=1)
+    def loss(self, lessons: Sequence[tuple[Tensor, str]]) -> Tensor:
+        """Each lesson is a prompt and its answer. All prompts are of one length."""
+        prompts, texts = torch.cat([prompt for prompt, _ in lessons]), [f" {words}{_END}" for _, words in lessons]
+        answers = self.processor.tokenizer(
+            texts, add_special_tokens=False, padding=True, padding_side="right", return_tensors="pt"
+        ).to(DEVICE)
+        tokens = answers["input_ids"]
+        embedded = torch.cat([prompts.to(DEVICE), self.network.get_input_embeddings()(tokens[:, :-1])], dim=1)
         with torch.autocast(DEVICE.type, torch.bfloat16):
             logits = self.network(inputs_embeds=embedded, logits_to_keep=tokens.shape[1], use_cache=False).logits
-        return functional.cross_entropy(logits[0].float(), tokens[0])
+        is_said = answers["attention_mask"].bool()
+        return functional.cross_entropy(logits[is_said].float(), tokens[is_said])
 
-    def answer(self, prompt: Tensor) -> str:
-        tokens = self.network.generate(
-            inputs_embeds=prompt.to(DEVICE),
-            attention_mask=torch.ones(prompt.shape[:2], dtype=torch.long, device=DEVICE),
-            max_new_tokens=Config.longest_answer,
-            do_sample=False,
-        )
-        return " ".join(self.processor.decode(tokens[0], skip_special_tokens=True).split())
+    def answers(self, prompts: Sequence[Tensor]) -> list[str]:
+        said = []
+        for batch in torch.cat(list(prompts)).split(_ANSWERED_TOGETHER):
+            tokens = self.network.generate(
+                inputs_embeds=batch.to(DEVICE),
+                attention_mask=torch.ones(batch.shape[:2], dtype=torch.long, device=DEVICE),
+                max_new_tokens=Config.longest_answer,
+                do_sample=False,
+            )
+            said += [" ".join(text.split()) for text in self.processor.batch_decode(tokens, skip_special_tokens=True)]
+        return said

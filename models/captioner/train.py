@@ -25,8 +25,9 @@ def tune(vlm: Vlm, lessons: list[tuple[Tensor, str]], config: Config, checkpoint
     # The loop copies and saves whatever it is given, so it gets the LoRA's weights alone.
     weights = nn.ParameterList([parameter for parameter in adapted.parameters() if parameter.requires_grad])
     order = [one for epoch in range(config.epochs) for one in random.Random(epoch).sample(lessons, len(lessons))]
-    schedule = TrainConfig(len(order), config.learning_rate, config.warmup_steps, checkpoint_every=20)
-    averaged = train(weights, lambda step, _: vlm.loss(*order[step - 1]), schedule, checkpoint)
+    batches = [order[start : start + config.batch] for start in range(0, len(order), config.batch)]
+    schedule = TrainConfig(len(batches), config.learning_rate, config.warmup_steps)
+    averaged = train(weights, lambda step, _: vlm.loss(batches[step - 1]), schedule, checkpoint)
     weights.load_state_dict(averaged.state_dict())
     vlm.network = adapted.merge_and_unload()
 
