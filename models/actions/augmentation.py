@@ -4,9 +4,9 @@ import math
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from models.actions.clips import Label
-from screentell.recordings.actions.features import Rows
 from screentell.recordings.captions.glyphs import runs
 from screentell.recordings.tracking.observer import RATE
 from screentell.recordings.tracking.track import Track
@@ -15,9 +15,9 @@ TIMED = ("type", "scroll", "long_press", "double_click")  # their rhythm is what
 
 
 def time_warped(
-    track: Track, rows: Rows, labels: list[Label], rng: np.random.Generator
-) -> tuple[Track, Rows, list[Label]]:
-    """Of each group of merged steps, the one with the largest change is kept."""
+    track: Track, labels: list[Label], rng: np.random.Generator
+) -> tuple[Track, NDArray[np.int64], list[Label]]:
+    """Also gives the steps that were kept: of each group of merged ones, that with the largest change."""
     count = len(track)
     still = np.nan_to_num(np.hypot(*(np.diff(track[axis], prepend=track[axis][:1]) for axis in "xy"))) < 1.5
     still &= np.diff(track["visible"], prepend=False) == 0
@@ -54,4 +54,4 @@ def time_warped(
         return float(group[min(math.ceil(time * RATE), count - 1)] - 0.01) / RATE
 
     keys = ("start_s", "end_s", "settled_s")
-    return quick, rows[kept], [{**label, **{key: moved(label[key]) for key in keys}} for label in labels]
+    return quick, kept, [{**label, **{key: moved(label[key]) for key in keys}} for label in labels]

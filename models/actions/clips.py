@@ -22,6 +22,7 @@ from screentell.schema.options import Options
 
 Label = dict[str, Any]
 VIDEOS = (".mp4", ".gif", ".webm", ".mkv", ".mov")
+MOST_VARIANTS = 4
 
 
 @dataclass(frozen=True)
@@ -80,16 +81,17 @@ def _treatment(take: dict[str, Any], variant: int, rng: random.Random) -> Treatm
     return replace(treatment, speed=None) if "site" in take else treatment  # a slow page's waits stay
 
 
-def _variants(take: dict[str, Any], wanted: int) -> int:
-    """A test take is one clip, and so is a validation take of a site."""
-    return 1 if take["split"] == "test" or (take["split"] == "validation" and "site" in take) else wanted
+def _variants(take: dict[str, Any]) -> int:
+    """How many clips are made of it. A site's are large, and mostly saved as they are."""
+    if take["split"] == "test":
+        return 1
+    return (1 if "site" in take else 2) + (take["split"] == "train") + take["touch"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Render each take as clips, and observe them.")
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument("--variants", type=int, default=2, help="clips per take")
     parser.add_argument("--programs", nargs="*", help="only these")
     args = parser.parse_args()
     themes, detector = load_themes(args.data / "pointers/sprites"), Detector(parallel.runtime())
@@ -99,7 +101,7 @@ def main() -> None:
     def make(job: tuple[int, Path]) -> None:
         variant, source = job
         take = json.loads(source.read_text())
-        if variant >= _variants(take, args.variants) or (args.programs and take["program"] not in args.programs):
+        if variant >= _variants(take) or (args.programs and take["program"] not in args.programs):
             return
         target = folder / f"{source.stem}-{variant}"
         video = next((path for path in map(target.with_suffix, VIDEOS) if path.exists()), None)
@@ -109,7 +111,7 @@ def main() -> None:
         if take["split"] != "test":  # evaluation narrates those whole
             Clip(video, take["program"], args.cache).timeline(detector)
 
-    parallel.each(make, product(range(args.variants), sorted((args.cache / "takes").glob("*.json"))), "rendering")
+    parallel.each(make, product(range(MOST_VARIANTS), sorted((args.cache / "takes").glob("*.json"))), "rendering")
 
 
 if __name__ == "__main__":

@@ -1,22 +1,24 @@
 """Training sequences, from the collector's clips and from simulated ones."""
 
 from collections.abc import Iterable
-from functools import cache as memoized
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from models.actions.augmentation import time_warped
 from models.actions.clips import Label, own_clips
-from models.actions.config import Config
+from models.actions.config import Config, NetworkConfig
 from models.actions.simulation.desktop import DesktopUser
 from models.actions.simulation.phone import PhoneUser
 from models.actions.targets import targets
+from models.common import parallel
 from models.common.cache import cached
+from models.common.training import DEVICE
 from models.pointer.data import load_backgrounds
 from screentell.inference.networks.pointer import Detector
 from screentell.recordings.actions import features
@@ -37,40 +39,46 @@ def recorded_samples(cache: Path, detector: Detector) -> list[Sample]:
 
 
 def simulated_samples(data: Path, cache: Path, seeds: Iterable[int]) -> list[Sample]:
-    backgrounds = memoized(partial(load_backgrounds, data, screens=False))
+    backgrounds = load_backgrounds(data, screens=False)
 
     def simulate(seed: int) -> Sample:
-        user = (DesktopUser if seed % PHONE_SHARE else PhoneUser)(backgrounds(), seed)
+        user = (DesktopUser if seed % PHONE_SHARE else PhoneUser)(backgrounds, seed)
         return Sample(*user.play(), user.PHONE)
 
-    return [cached(cache / "actions/simulated", str(seed), partial(simulate, seed)) for seed in seeds]
+    folder = cache / "actions/simulated"
+    return parallel.each(lambda seed: cached(folder, str(seed), partial(simulate, seed)), seeds, "simulating")
 
 
 class Sequences:
-    """All samples end to end, each warped in time in its own way."""
+    """All samples end to end, each as often as `warps` says, and each time warped in its own way."""
 
-    def __init__(self, samples: list[Sample], config: Config, rng: np.random.Generator) -> None:
-        self._config = config
-        inputs, columns, weights, starts, total = [], [], [], [], 0
-        for timeline, labels, touch in samples:
-            track, rows, labels = time_warped(timeline.track, timeline.rows, labels, rng)
-            wanted = targets(labels, track, touch)
-            inputs.append(np.concatenate([features.motion(track).astype(np.float16), rows], axis=1))
-            columns.append(wanted.columns)
-            weights.append(wanted.weights)
-            starts.append(total + np.arange(len(track) - config.sequence_length))
-            total += len(track)
-        self._inputs, self._columns, self._weights, self._starts = (
-            torch.from_numpy(np.concatenate(parts)) for parts in (inputs, columns, weights, starts)
-        )
+    def __init__(self, samples: list[Sample], warps: list[int], config: Config) -> None:
+        self._length = config.sequence_length
+        firsts = np.cumsum([0, *(len(sample.timeline.rows) for sample in samples)])
 
-    def batch(self) -> tuple[Tensor, Tensor, Tensor]:
+        def warped(job: tuple[int, int]) -> tuple[NDArray[Any], ...]:
+            timeline, labels, touch = samples[job[0]]
+            track, kept, labels = time_warped(timeline.track, labels, np.random.default_rng(job))
+            may_start = np.arange(len(track)) < len(track) - config.sequence_length
+            motion = features.motion(track).astype(np.float16)
+            return firsts[job[0]] + kept, motion, *targets(labels, track, touch), may_start
+
+        jobs = [(number, warp) for number, count in enumerate(warps) for warp in range(count)]
+        *steps, may_start = map(np.concatenate, zip(*parallel.each(warped, jobs, "warping"), strict=True))
+        self._arrays = [np.concatenate([sample.timeline.rows for sample in samples]), np.flatnonzero(may_start), *steps]
+
+    @cached_property
+    def _tensors(self) -> list[Tensor]:
+        return [torch.from_numpy(array).to(DEVICE) for array in self._arrays]
+
+    def batch(self, config: NetworkConfig) -> tuple[Tensor, Tensor, Tensor]:
         """Features, target columns and each step's weight."""
-        config = self._config
-        steps = self._starts[torch.randint(len(self._starts), (config.batch, 1))] + torch.arange(config.sequence_length)
-        inputs = self._inputs[steps].float()
-        # Each sequence loses some features and has the rest rescaled, so that the model leans on no single one.
-        shape = (config.batch, 1, inputs.shape[2])
-        inputs *= (torch.rand(shape) > config.feature_dropout) * (1 + config.feature_noise * torch.randn(shape))
-        inputs[torch.rand(config.batch) < config.context_dropout, :, -CONTEXT_FEATURES:] = 0
-        return inputs, self._columns[steps], self._weights[steps]
+        rows, starts, kept, motion, columns, weights = self._tensors
+        with DEVICE:
+            steps = starts[torch.randint(len(starts), (config.batch, 1))] + torch.arange(self._length)
+            inputs = torch.cat([motion[steps], rows[kept[steps]]], dim=-1).float()
+            # Each sequence loses some features and has the rest rescaled, so that the model leans on no single one.
+            shape = (config.batch, 1, inputs.shape[2])
+            inputs *= (torch.rand(shape) > config.feature_dropout) * (1 + config.feature_noise * torch.randn(shape))
+            inputs[..., -CONTEXT_FEATURES:] *= torch.rand(config.batch, 1, 1) >= config.context_dropout
+        return inputs, columns[steps], weights[steps]

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from models.actions.config import Config
+from models.actions.config import NetworkConfig
 from screentell.inference.networks.actions import COLUMNS, Mark
 from screentell.recordings.actions.context import CONTEXT_FEATURES
 from screentell.recordings.actions.features import CROP
@@ -12,7 +12,7 @@ from screentell.recordings.actions.features import CROP
 class Layer(nn.Module):
     """A short convolution for order, then attention with a learned bias for each offset."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         width, self.heads, self.window = config.width, config.heads, config.window
         self.head_width = width // config.heads
@@ -44,15 +44,13 @@ class Layer(nn.Module):
 class Network(nn.Module):
     """Takes batch x steps x features, and gives logits in the columns that the model's wrapper defines."""
 
-    def __init__(self, features: int, config: Config) -> None:
+    def __init__(self, features: int, config: NetworkConfig) -> None:
         super().__init__()
         width = config.width
         self.crops = nn.Sequential(nn.Linear(CROP, 48), nn.ReLU())
         self._parts = [features - CROP - CONTEXT_FEATURES, CROP, CONTEXT_FEATURES]
         self.encode = nn.Sequential(nn.Linear(self._parts[0] + 48, 192), nn.ReLU(), nn.Linear(192, width))
-        # It adds nothing at first, so that training can go on from a network that had none.
         self.context = nn.Sequential(nn.Linear(CONTEXT_FEATURES, 48), nn.ReLU(), nn.Linear(48, 192, bias=False))
-        nn.init.zeros_(self.context.get_parameter("2.weight"))
         self.layers = nn.ModuleList(Layer(config) for _ in range(config.layers))
         self.head = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, COLUMNS))
 

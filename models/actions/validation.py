@@ -19,14 +19,10 @@ from screentell.recordings.actions import events, features, spans
 
 # Each rule, and what stands in its place when it is left out.
 RULES: dict[str, tuple[Any, str, Any]] = {
-    "one action for each touch": (spans, "_one_per_touch", lambda found, _: found),
-    "an action leaves a trace": (spans, "_leaves_trace", lambda _: True),
     "a run of clicks is cut at each press": (spans, "_split_clicks", lambda _, first, last, __: [(first, last)]),
-    "a run of dragging is cut at a release": (spans, "_split_drags", lambda _, first, last, __: [(first, last)]),
-    "a click just before a drag is its press": (spans, "_whole_drags", lambda found: found),
-    "a wheel that turns back is a second scroll": (spans, "_one_way", lambda span, *_: [span]),
     "typing goes on over a pause": (spans, "LONGEST_TYPING_PAUSE", 0),
-    "a doubtful click before another is a hover": (events, "_is_hover", lambda *_: False),
+    "a click changes more than a caret": (events, "_leaves_trace", lambda _: True),
+    "a touch dot that stood still is an icon": (events, "_stood_there", lambda *_: False),
 }
 BANDS = [0, 0.5, 0.7, 0.9, 1.01]
 # Short logs are the hard ones to align, so clips are cut to one to four times this length.

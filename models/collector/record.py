@@ -118,7 +118,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cache", type=Path, required=True)
     parser.add_argument("--displays", type=int, default=5, help="how many to record at once")
-    parser.add_argument("--seconds", type=float, default=90, help="the length of a take")
+    parser.add_argument("--seconds", type=float, default=60, help="the length of a take")
     parser.add_argument("--programs", nargs="*", default=[], metavar="NAME[=TAKES]", help="only these")
     parser.add_argument("--takes", type=int, help="at most this many of each")
     args = parser.parse_args()

@@ -23,9 +23,9 @@ class Config:
     thresholds: dict[str, float] = field(
         default_factory=lambda: {
             # Text is withheld if it is this likely to be a field's value. Low, since a leak is worse than a gap.
-            "value": 0.1,
+            "value": 0.07,
             # The same, for a few words that are in a form, or are boxed as a field's are.
-            "suspect_value": 0.02,
+            "suspect_value": 0.015,
             "control": 0.45,
             "on": 0.5,
             "disabled": 0.7,

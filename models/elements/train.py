@@ -54,7 +54,7 @@ class Samples:
 
     def _cached(self, screens: list[Labelled], prepare: Callable[[], Sample | None]) -> Sample | None:
         key = cache.digest(*(part for s in screens for part in (s.image.read_bytes(), json.dumps(s.label).encode())))
-        return cache.cached(self._folder / "elements/samples", key, prepare)
+        return cache.cached(self._folder / "elements/samples" / self._ocr.version, key, prepare)
 
     def _read(self, screen: Labelled) -> tuple[Picture, list[Line]]:
         strokes, lines = readings.lines_of(screen.image, self._ocr, self._folder)

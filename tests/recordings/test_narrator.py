@@ -20,8 +20,7 @@ def score(narration, labels=LABELS):
 
 
 def test_the_example_is_narrated_as_it_was_logged(example):
-    # The click into the field only moves a caret, and may be left out.
-    assert score(example).precision() == 1 and len(example.actions) >= len(LABELS) - 1
+    assert score(example).f1() == 1
     assert not example.warnings
     sentences = [action.narration for action in example.actions]
     assert {"Scroll down", 'Click "Close"'} <= set(sentences)

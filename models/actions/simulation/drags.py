@@ -35,9 +35,14 @@ def _drag_once(user: SimulatedUser, style: str, cell: Box) -> None:
     reach = rng.randint(12, 110)
     grabbed = crop(scene.base, (x - reach, y - reach, x + reach, y + reach) if style == "object" else cell).copy()
     filled, trail = rng.random() < 0.5, [(x, y)]
+    is_carried = style in ("ghost", "carry")
+    # A program may show where the thing would land, and may carry it under a pointer of its own.
+    landing, unknown = is_carried and rng.choice([0, 0, 15, 50]), is_carried and rng.random() < 0.25
 
     def draw(u: int, v: int, picture: Image) -> None:
         box = (min(x, u), min(y, v), max(x, u), max(y, v))
+        if landing and user.main.cell_at(u, v):
+            shading(user.main.box, landing)(picture)
         if style == "box":
             shading(box, 60 * filled)(picture)
             cv2.rectangle(picture, (x, y), (u, v), (tone,), weight)
@@ -60,6 +65,7 @@ def _drag_once(user: SimulatedUser, style: str, cell: Box) -> None:
     def follow() -> None:
         if (point := (round(scene.at[0]), round(scene.at[1]))) != trail[-1]:
             trail.append(point)
+            scene.unknown = unknown
             scene.layers["drag"] = partial(draw, *point)
             if style == "carry":
                 scene.shape = Shape.HAND if user.side.shape == Shape.ARROW and filled else Shape.CROSS
@@ -68,21 +74,19 @@ def _drag_once(user: SimulatedUser, style: str, cell: Box) -> None:
     user.pause(0.15 * (style == "split"))
     with user.labelled("drag") as label:
         scene.held = True
-        if style in ("ghost", "carry") and select_first:
+        if is_carried and select_first:
             user.select(user.side, cell)
         user.pause(0.1)
         for _ in range(rng.choice([1, 1, 1, 2, 3])):
-            across = (
-                rng.uniform(120, 450) if style in ("ghost", "carry") else rng.choice([-1, 1]) * rng.uniform(25, 240)
-            )
+            across = rng.uniform(120, 450) if is_carried else rng.choice([-1, 1]) * rng.uniform(25, 240)
             down = rng.gauss(0, 6 if style in ("slider", "split") or rng.random() < 0.2 else 90)
-            user.move((x + across, y + down), rng.uniform(1, 3), follow)
+            user.move((x + across, y + down), rng.uniform(0.8, 3), follow)
             user.pause(0.08)
         user.pause(0.1)
         label["x2"], label["y2"] = scene.at
-    scene.held, scene.released_at, scene.shape = False, scene.time, None
+    scene.held, scene.released_at, scene.shape, scene.unknown = False, scene.time, None, False
     painter = scene.layers.pop("drag", None)
-    if style in ("ghost", "carry") or (style == "split" and not filled):
+    if is_carried or (style == "split" and not filled):
         user.soon(user.redraw)
     elif painter:
         scene.paint(painter)

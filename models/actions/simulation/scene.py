@@ -84,6 +84,7 @@ class Scene:
         self.at: Point = (self.width / 2, self.height / 2)
         self.shape: Shape | None = None  # overrides the zone's
         self.held = self.hidden = False
+        self.unknown = False  # it is drawn, but in a shape that the detector does not know
         self.time, self.observations = 0.0, list[Observation]()
         self._fps = rng.choice([5, 6, 7, 7, 8, 10, 10, 12.5, 12.5, 15, 20, 30, 30])
         self._sprites = {shape: drawn(shape, rng).scaled(rng.uniform(0.7, 1.1)) for shape in Shape}
@@ -178,7 +179,8 @@ class Scene:
             self._sprites[shape].paste(frame, x, y)
             seen = x + self.rng.gauss(0, 0.3), y + self.rng.gauss(0, 0.3), max(16, self._sprites[shape].extent)
             x, y, size = np.multiply(seen, self.zoom)
-            self._shown = [Candidate(step, Detection(x, y, size, shape, self.rng.uniform(0.62, 0.88)), step)]
+            if not self.unknown or self.rng.random() < 0.2:
+                self._shown = [Candidate(step, Detection(x, y, size, shape, self.rng.uniform(0.62, 0.88)), step)]
         if self.zoom != 1:
             frame = np.asarray(cv2.resize(frame, None, fx=self.zoom, fy=self.zoom), np.uint8)
         self._finder = self._finder or ChangeFinder(frame, step)

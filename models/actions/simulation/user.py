@@ -36,7 +36,7 @@ class SimulatedUser(ABC):
         self.rng = rng = random.Random(seed)
         self.scene = scene = Scene(backgrounds, rng, self.PHONE)
         self.labels: list[Label] = []
-        self.pace, self.lag = rng.uniform(0.65, 1.5), rng.choice([0.02, 0.04, 0.04, 0.1, 0.25])
+        self.pace, self.lag = rng.uniform(0.5, 1.5), rng.choice([0.02, 0.04, 0.04, 0.1, 0.25])
         side, row, button = rng.randint(110, 260), rng.randint(16, 34), rng.randint(24, 60)
         hover = partial(rng.choice, [0, 0, 8, 14, 25, 50])
         hand = rng.choice([Shape.ARROW, Shape.ARROW, Shape.HAND])

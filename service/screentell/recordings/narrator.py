@@ -21,7 +21,7 @@ from screentell.recordings.blanking import blanked_frames, is_hidden
 from screentell.recordings.captions import discretion
 from screentell.recordings.captions.captioner import Captioner
 from screentell.recordings.captions.frames import Frames, shots, with_frames
-from screentell.recordings.captions.outcomes import pass_back_messages
+from screentell.recordings.captions.messages import pass_back_messages
 from screentell.recordings.captions.screens import ScreenModels
 from screentell.recordings.captions.sentences import with_messages
 from screentell.recordings.captions.vlm import VlmCaptioner

@@ -24,6 +24,8 @@ def content_words(text: str) -> list[str]:
 # The cache would keep a screen's words in memory, so it is small.
 @lru_cache(4096)
 def stem(word: str) -> str:
+    if word.isdigit():
+        return word
     with _STEMMER_LOCK:
         return str(_STEMMER.stemWord(word))
 

@@ -9,48 +9,58 @@ from screentell.schema.narration import ActionType
 
 def idle(speed):
     track = np.zeros(80, STEP)
-    track["visible"], track["changed"], track["x"] = True, 500, speed * np.arange(80)
+    track["visible"], track["changed"], track["x"], track["reduction"] = True, 500, speed * np.arange(80), 1
     probs = np.zeros((80, COLUMNS), np.float32)
     probs[:, 0] = 1
     return probs, track
 
 
-@pytest.mark.parametrize(
-    ("first", "speed", "expected"),
-    [(0.7, 0, [32]), (0.95, 0, [20, 32]), (0.7, 4, [20, 32])],
-    ids=["doubtful", "sure", "elsewhere"],
-)
-def test_a_doubtful_click_before_another_on_the_same_spot_is_a_hover(first, speed, expected):
-    probs, track = idle(speed)
-    for step, level in ((20, first), (32, 0.99)):
-        probs[step - 2 : step + 3, :2] = 1 - level, level
-        probs[step, Mark.START] = 0.5
-    assert [event.start for event in find_events(probs, track, ActionThresholds())] == expected
-
-
-@pytest.mark.parametrize(
-    ("marks", "expected"),
-    [
-        ({Mark.END: 30, Mark.START: 36}, [(10, 30), (36, 60)]),
-        ({Mark.START: 36}, [(10, 60)]),
-        ({}, [(10, 60)]),
-    ],
-    ids=["a release and a press", "a press alone", "neither"],
-)
-def test_a_run_of_dragging_is_cut_where_the_button_was_let_go(marks, expected):
-    probs, track = idle(speed=4)
-    probs[10:61, [0, 1 + STATES.index(ActionType.DRAG)]] = 0, 1
-    for mark, step in [(Mark.START, 10), (Mark.END, 60), *marks.items()]:
-        probs[step, mark] = 0.5
-    assert [(event.start, event.end) for event in find_events(probs, track, ActionThresholds())] == expected
-
-
-def test_scrolling_down_and_then_up_is_two_scrolls():
+def tap_at(step):
     probs, track = idle(speed=0)
-    probs[10:45, [0, 1 + STATES.index(ActionType.SCROLL)]] = 0, 1
-    for steps, shift in ((np.s_[11:22], -50), (np.s_[32:44], 50)):
-        track["shift"][steps, 1], track["fit"][steps, 1] = shift, 0.7
-    assert [event.direction for event in find_events(probs, track, ActionThresholds())] == ["down", "up"]
+    probs[step - 2 : step + 3, :2], probs[step, Mark.START], probs[:, Mark.TOUCH] = (0, 1), 1, 1
+    track["visible"], track["changed"] = False, 0
+    track["width"], track["height"] = 400, 800
+    return probs, track
+
+
+def points(probs, track):
+    return [event.point for event in find_events(probs, track, ActionThresholds())]
+
+
+@pytest.mark.parametrize(("area", "clicks"), [(64, 0), (500, 1)], ids=["a caret", "a focus ring"])
+def test_a_click_needs_an_effect(area, clicks):
+    probs, track = idle(speed=0)
+    probs[18:23, :2], track["changed"] = (0, 1), area
+    assert len(points(probs, track)) == clicks
+
+
+def test_a_tap_amid_typing_is_on_the_keyboard():
+    probs, track = tap_at(30)
+    track["visible"][30] = True
+    for steps in (np.s_[10:26], np.s_[34:60]):
+        probs[steps, [0, 1 + STATES.index(ActionType.TYPE)]] = 0, 1
+    assert [event.type for event in find_events(probs, track, ActionThresholds())] == ["type"]
+
+
+def test_two_presses_in_one_run_are_two_clicks():
+    probs, track = idle(speed=4)
+    probs[18:31, :2], probs[[20, 28], Mark.START] = (0, 1), 0.5
+    assert [event.start for event in find_events(probs, track, ActionThresholds())] == [20, 28]
+
+
+@pytest.mark.parametrize(("since", "expected"), [(20, (50, 60)), (0, (200, 300))], ids=["a dot", "a round icon"])
+def test_a_touch_dot_counts_only_if_it_lands_with_the_tap(since, expected):
+    probs, track = tap_at(20)
+    track["visible"][since:], track["x"], track["y"] = True, 50, 60
+    track["changed"][20], track["focus"][20] = 4000, (200, 300)
+    assert points(probs, track) == [expected]
+
+
+def test_a_tap_is_not_placed_by_the_end_of_an_animation_nor_by_the_next_screen():
+    probs, track = tap_at(20)
+    track["changed"][15:21], track["changed"][22], track["changed"][23] = 4000, 200_000, 4000
+    track["focus"] = 200, 300
+    assert points(probs, track) == []
 
 
 def test_confidence_is_calibrated_and_an_unlikely_action_is_left_out():

@@ -3,7 +3,7 @@
 import pytest
 
 from screentell.recordings import narrator as narrator_module
-from screentell.recordings.captions.outcomes import pass_back_messages
+from screentell.recordings.captions.messages import pass_back_messages
 from screentell.recordings.captions.sentences import with_messages
 from screentell.recordings.checkpoint import Work
 from screentell.schema.common import Message
@@ -52,6 +52,16 @@ def test_each_step_has_its_screen(story):
         *["Add product"] * 3,
     ]
     assert 'The session began on "Add product" and ended on "Products".' in render(story, "markdown")
+
+
+def test_a_toast_that_looks_like_a_control_is_told_but_not_what_a_field_is_filled_with(browser, narrator):
+    toast = "<button style='position: fixed; right: 20px; top: 60px; background: #333'>3 products imported</button>"
+    session = Session(browser, product_form())
+    session.click("#save").show(product_form() + toast, 2).show(product_form())
+    session.click("#cancel").show(product_form("My payment has failed."), 2)
+    video, log = session.files()
+    actions = narrator.narrate(video, input_log=log).actions
+    assert [[message.text for message in action.messages] for action in actions] == [["3 products imported"], []]
 
 
 @pytest.mark.parametrize(("masked", "logged"), [(False, False), (True, True), (True, False)])

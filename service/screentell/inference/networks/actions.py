@@ -44,19 +44,18 @@ class ActionThresholds(BaseModel, frozen=True, extra="forbid"):
 
     # How much likelier than the model says an action is taken to be.
     action_prior: float = Field(default=1.6, gt=0)
+    # The same for a double click beside a single one, which is the safer thing to say.
+    double_click_prior: float = Field(default=1, gt=0)
     # The cost of a change of state, in nats.
     switch_cost: float = 0.8
     # The least confidence of an action, of typing, and of typing whose text could not be read.
     action: float = 0.5
     typing: float = 0.3
     unread_typing: float = 0.5
-    # The press that cuts a run of clicks in two, and the release and press that cut a run of dragging.
+    # The press that cuts a run of clicks in two.
     new_click: float = 0.25
-    new_drag: float = 0.15
     # From this, the input is a finger.
     touch: float = 0.5
-    # Below this, a click just before another action on the same spot is a hover effect.
-    hover: float = 0.8
     # The slope and the intercept that turn the log-odds of an action's level into those of its being right.
     calibration: tuple[float, float] = (1, 0)
     # An action that is less likely than this to be right is left out.

@@ -1,8 +1,7 @@
 """Gives each span of the temporal model's probabilities a time, a place and two keyframes."""
 
-import math
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -15,10 +14,11 @@ from screentell.recordings.tracking.track import Track
 from screentell.schema.narration import ActionType, Direction
 
 Point = tuple[int, int]
-# Pixels and steps: so near and soon before another action, a click may be a hover.
-HOVER_REACH, HOVER_LEAD = 8, 20
 SHORTEST_LONG_PRESS = 4  # steps
-SMALLEST_EFFECT = 160  # working pixels of change that can stand in for a pointer
+# A change that can stand in for a pointer: its least working pixels, its largest share of the picture, and its delay.
+SMALLEST_EFFECT, LARGEST_EFFECT, EFFECT_STEPS = 160, 1 / 6, 4
+CARET_AREA, PROMPT = 100, 11  # working pixels, and the steps within which an effect must come
+BEFORE_LANDING, STILL = 6, 3  # steps, and pixels
 SMALLEST_SLIDE = 0.03
 SIDEWAYS_RATIO = 1.5  # a scroll is sideways only if it goes this much further across than down
 
@@ -43,7 +43,7 @@ class Event:
 
 
 def find_events(probs: Probs, track: Track, thresholds: ActionThresholds) -> list[Event]:
-    spans = find_spans(probs, track, thresholds)
+    spans = find_spans(probs, thresholds)
     events: list[Event] = []
     for index, (kind, first, last, confidence) in enumerate(spans):
         floor = events[-1].end if events else 0
@@ -59,10 +59,8 @@ def find_events(probs: Probs, track: Track, thresholds: ActionThresholds) -> lis
         touch = bool(probs[max(start - RATE, 0) : end + RATE, Mark.TOUCH].mean() > thresholds.touch)
         event = place(kind, start, end, before, after, confidence, track, touch)
         # With no place at all, a "tap" is only the screen changing, and one is not much use to a listener.
-        if event.point or kind not in CLICKS:
+        if kind not in CLICKS or (event.point and (touch or _leaves_trace(track[max(start - 1, 0) : end + PROMPT]))):
             events.append(event)
-    pairs = pairwise([*events, None])
-    events = [event for event, following in pairs if event and not _is_hover(event, following, thresholds.hover)]
     events = [replace(event, confidence=thresholds.confidence(event.confidence)) for event in events]
     return [event for event in events if event.confidence >= thresholds.likely]
 
@@ -81,26 +79,45 @@ def place(
     return Event(kind, start, end, before, after, confidence, point, point2, direction)
 
 
-def _is_hover(event: Event, following: Event | None, threshold: float) -> bool:
-    """A doubtful click just before a surer action on the same spot was the widget lighting up under the pointer."""
-    if event.type != ActionType.LEFT_CLICK or not (event.point and following and following.point):
-        return False
-    close = following.start - event.start < HOVER_LEAD and math.dist(event.point, following.point) < HOVER_REACH
-    return close and following.type != ActionType.SCROLL and event.confidence < min(threshold, following.confidence)
+def _leaves_trace(track: Track) -> bool:
+    """Training leaves out the clicks that show nothing, so the model only guesses at a pause by a blinking caret."""
+    return bool((track["changed"] > CARET_AREA * track["reduction"] ** 2).any())
 
 
 def _point(track: Track, step: int, onwards: int, touch: bool) -> Point | None:
     """Where the pointer was. With no pointer or touch dot to see, the first sign of a change stands in for it."""
     nearby = [track[index] for offset in (0, 1, -1, 2, -2, 3) if 0 <= (index := step + offset * onwards) < len(track)]
     for row in nearby:
-        if row["visible"]:
+        if row["visible"] and not (touch and onwards > 0 and _stood_there(track, step, row)):
             return round(row["x"]), round(row["y"])
     if not touch and not np.isnan(track[step]["x"]):
         return round(track[step]["x"]), round(track[step]["y"])
-    for row in track[max(step - 2, 0) : step + 9] if onwards > 0 else nearby:
-        if SMALLEST_EFFECT * row["reduction"] ** 2 <= row["changed"] < row["width"] * row["height"] / 6:
-            return round(row["focus"][0]), round(row["focus"][1])
+    row = _first_effect(track, step) if onwards > 0 else next(filter(_is_local, nearby), None)
+    return None if row is None else (round(row["focus"][0]), round(row["focus"][1]))
+
+
+def _stood_there(track: Track, step: int, dot: Any) -> bool:
+    """A finger lands as it taps. What was there well before is a round icon."""
+    earlier = track[max(step - BEFORE_LANDING, 0) : max(step - BEFORE_LANDING // 2, 0) + 1]
+    return bool((earlier["visible"] & (np.hypot(earlier["x"] - dot["x"], earlier["y"] - dot["y"]) < STILL)).all())
+
+
+def _first_effect(track: Track, step: int) -> Any:
+    """The step at which something lit up. Once much of the screen has changed, the place cannot be told."""
+    for index in range(max(step - 1, 0), min(step + EFFECT_STEPS, len(track))):
+        row = track[index]
+        # A change that only goes on is the end of an earlier animation.
+        if _is_local(row) and (index == 0 or track[index - 1]["changed"] < row["changed"] / 2):
+            return row
+        if index >= step and row["changed"] >= LARGEST_EFFECT * row["width"] * row["height"]:
+            break
     return None
+
+
+def _is_local(row: Any) -> bool:
+    return bool(
+        SMALLEST_EFFECT * row["reduction"] ** 2 <= row["changed"] < LARGEST_EFFECT * row["width"] * row["height"]
+    )
 
 
 def _direction(track: Track) -> Direction | None:

@@ -7,7 +7,7 @@ from screentell.inference.networks.pointer import Shape
 from screentell.privacy.typed import confirmed, withheld_parts
 from screentell.recordings.actions.events import Event
 from screentell.recordings.actions.features import pointer_at
-from screentell.recordings.captions import discretion, outcomes, targets
+from screentell.recordings.captions import discretion, messages, outcomes, targets
 from screentell.recordings.captions.frames import Frames, Shot, clear_step, typing_steps, working_picture
 from screentell.recordings.captions.screens import Keyframe, KeyframeReader, ScreenModels
 from screentell.recordings.captions.sentences import sentence
@@ -71,6 +71,9 @@ class Captioner:
             if target.control and target.control.role in TOGGLES and event.type in _PRESSING:
                 action.state = outcomes.new_state(self._reader, target.control, view, afters)
             action.effect = outcomes.effect(self._reader, action, before, base, afters, self._scale(event))
+            # A list that fades in can pass for two presses, but a second one would have closed it.
+            if action.type == ActionType.DOUBLE_CLICK and action.effect == outcomes.MENU and not event.logged:
+                action.type = ActionType.LEFT_CLICK
         self._read_outcome(action, shot, before, afters)
         action.element = target.name.text if target.name else None
         self._target = target
@@ -101,7 +104,7 @@ class Captioner:
         x, y = event.point[0] // scale, event.point[1] // scale
         over_text = self._track["shape"][event.start] == Shape.IBEAM
         screen = self._reader.around(view, x, y)
-        name, control = targets.target_at(screen, view, self._models, x, y, over_text=over_text)
+        name, control = targets.target_at(screen, view, self._models, x, y, over_text=over_text, in_menu=self._in_menu)
         if over_text and event.type == ActionType.DOUBLE_CLICK and (line := targets.line_at(view.lines, x, y)):
             name = Name(targets.word_at(line, x))
         in_field = discretion.is_in_hidden_field(*event.point, earlier, scale)
@@ -123,7 +126,7 @@ class Captioner:
         scale, typed = self._scale(event), None
         if event.type == ActionType.TYPE and action.x is not None and action.y is not None:
             typed = rects.moved(_FIRST_LETTER, action.x / scale, action.y / scale)
-        for message in outcomes.new_messages(self._reader, [before, *self._beneath], afters, prompt, typed):
+        for message in messages.new_messages(self._reader, [before, *self._beneath], afters, prompt, typed):
             box = message.box and rects.rounded(rects.scaled(message.box, scale))
             action.messages.append(message.model_copy(update={"box": box}))
         opens = action.effect is not None and action.effect.startswith("opening")

@@ -1,13 +1,10 @@
 """What an action led to, from the keyframe before it and those after it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal
-
-from rapidfuzz import fuzz
 
 from screentell.inference.networks.ocr import Line
 from screentell.recordings.captions import panels
-from screentell.recordings.captions.frames import PATIENCE_S
 from screentell.recordings.captions.screens import (
     Difference,
     Keyframe,
@@ -18,7 +15,6 @@ from screentell.recordings.captions.screens import (
     says,
 )
 from screentell.recordings.captions.sentences import NEW_VIEW
-from screentell.schema.common import Message, MessageKind, errors_first
 from screentell.schema.narration import Action, ActionType
 from screentell.schema.summary import Kind, State
 from screentell.screens.screen import TOGGLES, Element, Role
@@ -31,7 +27,6 @@ _LEAST_LINES = 2
 # With this share of its words new, it is another view.
 _NEW_VIEW = 0.35
 _LONGEST_TITLE = 60
-_LONGEST_NOTE = 3  # lines
 _ASKING_FOR_A_MENU = (ActionType.RIGHT_CLICK, ActionType.LONG_PRESS)
 # In heights of a line: how far from the point the items of a context menu may begin, across and down.
 _MENU_REACH = (20, 3)
@@ -39,10 +34,6 @@ _MENU_REACH = (20, 3)
 _IN_PANEL = 0.5
 # With this share of its elements new, a dialog or a menu is another one.
 _ANOTHER_LAYER = 0.8
-# Out of 100: how alike two readings of one message are.
-_SAME_MESSAGE = 85
-# A scroll so soon after an action shows that action's messages.
-_SCROLL_S = PATIENCE_S / 3
 
 
 def effect(
@@ -62,9 +53,9 @@ def effect(
     point = None if action.x is None or action.y is None else (action.x / scale, action.y / scale)
     if action.type in _ASKING_FOR_A_MENU and point and _hangs_from(came, *point):
         return CONTEXT_MENU
-    layer, own = _opened(reader, base, after, came, point)
+    layer, own, panel = _opened(reader, base, after, came, point)
     if layer:
-        title = reader.dialog_title(after, own) if layer == Role.DIALOG else None
+        title = reader.dialog_title(after, own, panel) if layer == Role.DIALOG else None
         return f'opening the "{title}" dialog' if _is_short(title) else f"opening a {layer}"
     if len(came) < len(went) and _layer(reader.reading(base)) == Role.DIALOG and not _layer(reader.reading(after)):
         return "closing a dialog" if action.type == ActionType.KEY else None
@@ -80,9 +71,9 @@ def title_after(reader: KeyframeReader, title: str | None, before: Keyframe, aft
     stays = title and not says(went, title)
     if stays and len(came) < _LEAST_LINES:
         return title
-    layer, own = _opened(reader, before, after, came)
+    layer, own, panel = _opened(reader, before, after, came)
     if layer:
-        return reader.dialog_title(after, own) if layer == Role.DIALOG else title
+        return reader.dialog_title(after, own, panel) if layer == Role.DIALOG else title
     latest = reader.reading(after).title
     return title if stays and not says(came, latest) and not _is_new_view(difference, after) else latest
 
@@ -101,15 +92,15 @@ def _opened(
     after: Keyframe,
     came: list[Line],
     point: tuple[float, float] | None = None,
-) -> tuple[Role | None, list[Line]]:
-    """The menu or dialog that has opened, if any, and those of the lines which came that are its own."""
+) -> tuple[Role | None, list[Line], Rect | None]:
+    """The menu or dialog that has opened, if any, those of the lines which came that are its own, and its outline."""
     if len(came) < _LEAST_LINES:
-        return None, []
+        return None, [], None
     panel = panels.new_panel(before.picture.gray, after.picture.gray)
     inside = [line for line in came if panel and rects.inside(line.box, panel) > 0.5]
     panel, own = (panel, inside) if len(inside) >= max(_LEAST_LINES, _IN_PANEL * len(came)) else (None, came)
     if panel and point and panels.hangs_from(panel, *point):
-        return Role.MENU, own
+        return Role.MENU, own, panel
     now = reader.reading(after)
     top = [element for element in now.screen.elements if element.label and not element.aside]
     new = [element for element in top if is_among(element.box, own)]
@@ -118,8 +109,8 @@ def _opened(
         layer = Role.DIALOG
     # In a dialog that was open already, it may be only a list or a tab that changed.
     if layer and (layer != _layer(reader.reading(before)) or len(new) > _ANOTHER_LAYER * len(top)):
-        return layer, own
-    return None, []
+        return layer, own, panel
+    return None, [], None
 
 
 def _hangs_from(came: Sequence[Line], x: float, y: float) -> bool:
@@ -147,48 +138,3 @@ def new_state(
         if is_same and element.selected != toggle.selected:
             return "checked" if State.CHECKED in element.states else "unchecked"
     return None
-
-
-def new_messages(
-    reader: KeyframeReader, befores: Sequence[Keyframe], afters: Sequence[Keyframe], prompt: int, typed: Rect | None
-) -> list[Message]:
-    """Those that show in any of `afters`, and whose words are in none of `befores`. Boxes are in working pixels.
-
-    A mere note counts only in the first `prompt` of them, since programs show notes unasked. `typed` is where
-    the action put text of its own.
-    """
-    found: list[Message] = []
-    seen: set[Line] = set()
-    for index, after in enumerate(afters):
-        differences = [Difference.of(before, after) for before in befores]
-        news = set.intersection(*(set(difference.news) for difference in differences))
-        news = {line for line in news if not (typed and rects.inside(typed, line.box))}
-        if news <= seen:
-            continue
-        seen |= news
-        # A message that is read again, once it has faded in or the pointer has left it, is read better.
-        again = [message.box for message in found if message.box and is_among(message.box, news)]
-        reading = reader.reading(after, exact=rects.union(again) if again else None)
-        # A note on a new page or in a dialog is only a part of it.
-        takes_notes = index < prompt and len(news) <= _LONGEST_NOTE
-        latest = [one for one in reader.messages(reading, news) if takes_notes or one.kind != MessageKind.INFO]
-        found = [message for message in found if not _is_told(message, latest)] + latest
-    return errors_first(found)
-
-
-def _is_told(message: Message, told: Iterable[Message]) -> bool:
-    return any(fuzz.ratio(message.text, other.text) >= _SAME_MESSAGE for other in told)
-
-
-def pass_back_messages(actions: Sequence[Action]) -> None:
-    """A scroll only reveals a message, and an action that is withdrawn never happened. The step before brought it."""
-    cause: Action | None = None
-    told: list[Message] = []
-    for action in actions:
-        if action.confidence and action.type != ActionType.SCROLL:
-            cause = action
-        else:
-            action.messages = [message for message in action.messages if not _is_told(message, told)]
-        told += action.messages
-        if cause and cause is not action and action.start_s - cause.end_s <= _SCROLL_S:
-            cause.messages, action.messages = errors_first([*cause.messages, *action.messages]), []

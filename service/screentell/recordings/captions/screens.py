@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -16,9 +16,8 @@ from screentell.inference.networks.ocr import Line, Ocr
 from screentell.inference.networks.words import Words
 from screentell.inference.runtime import Runtime
 from screentell.recordings.captions.lines import LineFollower
-from screentell.schema.common import Message, MessageKind
 from screentell.screens.reader import Reader
-from screentell.screens.screen import INPUTS, Element, Role, Screen
+from screentell.screens.screen import INPUTS, Role, Screen
 from screentell.screens.screenshot.elements import ElementFinder
 from screentell.screens.screenshot.picture import Picture
 from screentell.screens.screenshot.scripts import ScriptReader
@@ -43,8 +42,6 @@ _PARTLY_COVERED = 85
 _LEAST_PART = 4  # letters
 _ROUGHLY_SAME = 60
 _LEAST_LETTERS = 2
-# With no more new lines than this, they are no page and no dialog.
-_FEW_LINES = 2
 
 
 @dataclass(frozen=True)
@@ -152,7 +149,7 @@ class KeyframeReader:
         screen = self._models.reader.read_picture(keyframe.picture, keyframe.lines)
         for element in screen.elements:
             element.label = LEADING_ICON.sub("", element.label)
-        reading = Reading(screen, self._models.highlighter.highlight(screen))
+        reading = Reading(screen, self.highlight(screen))
         self._readings.appendleft((keyframe, reading))
         return reading
 
@@ -162,58 +159,24 @@ class KeyframeReader:
         same = (reading for earlier, reading in self._readings if looks_alike(earlier, keyframe, zone))
         return (next(same, None) or self.reading(keyframe, exact=zone)).screen
 
-    def messages(self, reading: Reading, news: Collection[Line]) -> list[Message]:
-        """The messages among `news`, less any older text that they were taken to go on from.
+    def highlight(self, screen: Screen) -> Highlights:
+        return self._models.highlighter.highlight(screen)
 
-        A banner looks much like a field with a hint, and a toast or a field's error like a button. So those are also
-        tried as text.
-        """
-        is_alone = len(news) <= _FEW_LINES
-
-        def may_be_message(element: Element) -> bool:
-            says_it = any(line.text.endswith(element.label) and is_among(element.box, [line]) for line in news)
-            # A new page or dialog brings real buttons, and any red one would pass for an error.
-            is_like = element.role == Role.FIELD or (element.role == Role.BUTTON and is_alone)
-            return is_like and bool(element.label) and (is_alone or " " in element.label) and says_it
-
-        found, elements = reading.highlights.messages, reading.screen.elements
-        if any(map(may_be_message, elements)):
-            as_text = [
-                replace(e, role=Role.TEXT, clickable=False, states=frozenset()) if may_be_message(e) else e
-                for e in elements
-            ]
-            again = self._models.highlighter.highlight(replace(reading.screen, elements=as_text)).messages
-            kinds = (MessageKind.SUCCESS, MessageKind.ERROR) if is_alone else (MessageKind.SUCCESS,)
-            found = found + [m for m in again if m.kind in kinds and all(m.text != told.text for told in found)]
-        return [_new_part(message, elements, news) for message in found if is_among(message.box, news)]
-
-    def dialog_title(self, keyframe: Keyframe, own: Sequence[Line]) -> str | None:
+    def dialog_title(self, keyframe: Keyframe, own: Sequence[Line], panel: Rect | None) -> str | None:
         """`own` are the lines that came with it. The rest lie behind, however little they are dimmed."""
         screen = self.reading(keyframe).screen
         elements = [
             replace(element, aside=element.aside or (element.role not in INPUTS and not is_among(element.box, own)))
             for element in screen.elements
         ]
-        title = self._models.highlighter.highlight(replace(screen, elements=elements, layer=Role.DIALOG)).title
+        title = self.highlight(replace(screen, elements=elements, layer=Role.DIALOG)).title
         if says(own, title):
             return title
         # A title bar's text is small, and so often passed over.
         upper = sorted(own, key=lambda line: line.box[1])[: 1 + len(own) // 3]
-        return next((e.label for e in elements if e.role == Role.HEADING and is_among(e.box, upper)), None)
-
-
-def _new_part(message: Message, elements: Sequence[Element], news: Collection[Line]) -> Message:
-    parts = [
-        (element.label, element.box)
-        for element in elements
-        if element.label and element.label in message.text and element.box and message.box
-        if rects.inside(element.box, message.box) > 0.5
-    ]
-    new = [(label, box) for label, box in parts if is_among(box, news)]
-    if not new or len(new) == len(parts):
-        return message
-    box = rects.rounded(rects.union([box for _, box in new]))
-    return message.model_copy(update={"text": " ".join(label for label, _ in new), "box": box})
+        in_bar = [line for line in upper if panel and line.box[1] - panel[1] < rects.size(line.box)[1] / 2]
+        titles = (e for e in elements if is_among(e.box, upper if e.role == Role.HEADING else in_bar) and not e.aside)
+        return next((e.label for e in titles if e.role in (Role.HEADING, Role.TEXT)), None)
 
 
 def _has_same_words(one: Keyframe, other: Keyframe) -> bool:

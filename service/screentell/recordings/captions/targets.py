@@ -52,9 +52,19 @@ class Target(NamedTuple):
 
 
 def target_at(
-    screen: Screen, keyframe: Keyframe, models: ScreenModels, x: int, y: int, *, over_text: bool = False
+    screen: Screen,
+    keyframe: Keyframe,
+    models: ScreenModels,
+    x: int,
+    y: int,
+    *,
+    over_text: bool = False,
+    in_menu: bool = False,
 ) -> Target:
-    """`over_text` is for an I-beam pointer: the point is in a field or a document, and not on an icon."""
+    """`over_text` is for an I-beam pointer: the point is in a field or a document, and not on an icon.
+
+    `in_menu` says that a menu has just opened. Its items may lie over a field, and are not that field's value.
+    """
     if not over_text and (text := sideways.label_at(models.ocr, keyframe.picture.rgb, x, y)):
         return Target(name_of(text))
     lines, elements = _without_icons(keyframe.lines), screen.elements
@@ -64,7 +74,7 @@ def target_at(
         # What stands right beside it is surer than the model's link.
         caption = _caption(control.box, lines) or (None if control.label else _row_label(lines, x, y))
         return Target(name_of(caption.text if caption else control.label), control)
-    if control and not (line and _role_of(line, elements)) and (name := _caption_of(control, lines)):
+    if control and not (line and (in_menu or _role_of(line, elements))) and (name := _caption_of(control, lines)):
         return Target(name, control)
     if line and len(line.text) > 1:
         return Target(name_of(_text_at(keyframe.picture.gray, line, x, over_text)), _toggle_of(line, elements))
@@ -83,6 +93,8 @@ def target_at(
     label = line or _row_label(lines, x, y, elements)
     if label is None or len(label.text) > (_LONGEST_LABEL if over_text else _LONGEST_CAPTION):
         return Target()
+    if control and not line and _role_of(label, elements) != Role.TEXT:  # another control's name is not a field's
+        return Target(None, control)
     return Target(name_of(label.text), _toggle_of(label, elements))
 
 
@@ -147,7 +159,7 @@ def _caption_of(field: Element, lines: Sequence[Line]) -> Name | None:
     if caption is None:
         return name_of(field.label)
     left, top, right, bottom = caption.box
-    is_beside = left < field.box[2] and top < field.box[3] and bottom > field.box[1]
+    is_beside = left < field.box[2] and field.box[1] < (top + bottom) / 2 < field.box[3]
     is_above = left < field.box[2] and right > field.box[0] and 0 <= field.box[1] - top < _ABOVE * (bottom - top)
     return name_of(field.label) if is_beside or is_above else None
 
