@@ -41,7 +41,9 @@ class _LocalBackend:
     def _summarizer(self) -> "Summarizer":
         from screentell import Summarizer
 
-        return Summarizer(self._runtime)
+        summarizer = Summarizer(self._runtime)
+        summarizer.warm_up()
+        return summarizer
 
     @cached_property
     def _recent(self) -> "RecentLines":

@@ -131,3 +131,13 @@ def test_boxes_of_any_shape_are_classified(runtime, boxes):
     scripts = Scripts(runtime)
     assert scripts.probabilities(noise, boxes).shape == (len(boxes), len(scripts.names))
     assert ScriptReader(scripts).legible(noise, [Line("", box, 0.0) for box in boxes])[0] == []
+
+
+def test_a_line_that_scrolling_has_cut_off_is_in_no_other_script(scan, alone):
+    image, font = Image.new("RGB", (700, 222), "white"), ImageFont.truetype("DejaVuSansMono.ttf", 16)
+    for row in range(9):
+        text = "yellow garden query happy village judge program"[row:]
+        ImageDraw.Draw(image).text((8, 27 * row - 11), text, "black", font)
+    gray, lines = scan("scrolled", image)
+    cut = [Line("", (left, top, left + 160, top + 9), 0.0) for left in (8, 200) for top in (0, 213)]
+    assert alone.foreign(gray, lines + cut).script is None

@@ -23,6 +23,8 @@ _CERTAIN, _CLEAR, _GUESS = 0.985, 0.9, 0.7
 _LEAST_TESSERACT_CONFIDENCE = 0.65
 # In line heights: a stretch with no letter that may hide a word, the widest icon, and the shortest sure word.
 _UNREAD_GAP, _ICON_LENGTH, _WORD_LENGTH = 1.5, 1.3, 2.0
+# Of the usual height: a lower line is mostly one that scrolling has cut off, whose tops or tails look like Arabic.
+_WHOLE_LINE = 0.7
 # Tesseract's time follows the lines' length, so it gets no more than this, tallest lines first.
 _TESSERACT_LENGTH = 1000
 # Shares of all the text: in one script, for the screen to be written in it; and left out, for it to be illegible.
@@ -75,7 +77,9 @@ class ScriptReader:
         best = int(lengths.argmax())
         script = self._scripts.names[best]
         if lengths[best] < max(2 * _WORD_LENGTH, _WRITTEN_IN_SHARE * _word_length(lines)):
-            is_sure = any(probs[i][best] >= limits["certain" if _letters(lines[i].text) else "likely"] for i in words)
+            least_height = _WHOLE_LINE * np.median([rects.size(line.box)[1] for line in lines])
+            whole = [index for index in words if rects.size(lines[index].box)[1] >= least_height]
+            is_sure = any(probs[i][best] >= limits["certain" if _letters(lines[i].text) else "likely"] for i in whole)
             return Foreign(found, script if is_sure else None)
         # On a screen that is written in the script, a line has to show that it is not.
         found |= {i for i in suspects if probs[i][best] >= limits["possible"] or _is_beyond_latin(lines[i].text)}
