@@ -43,7 +43,7 @@ LARGE = NetworkConfig(
 )
 
 
-THRESHOLDS = ActionThresholds(likely=0.6, unread_typing=0.8, double_click_prior=0.5)
+THRESHOLDS = ActionThresholds(likely=0.7, unread_typing=0.8, double_click_prior=0.5)
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,9 @@ class ScriptReader:
         suspects = [index for index, line in enumerate(lines) if _needs_a_look(line)]
         probs = dict(zip(suspects, self._scripts.probabilities(gray, [lines[i].box for i in suspects]), strict=True))
         found = {i for i in suspects if probs[i].sum() >= limits["likely" if _is_unread(lines[i]) else "certain"]}
-        words = [index for index in found if _length(lines[index]) >= _WORD_LENGTH]
+        heights = [rects.size(line.box)[1] for line in lines]
+        least_height = _WHOLE_LINE * np.median(heights or [0])
+        words = [index for index in found if _length(lines[index]) >= _WORD_LENGTH and heights[index] >= least_height]
         if not words:
             return Foreign(found)
 
@@ -77,9 +79,7 @@ class ScriptReader:
         best = int(lengths.argmax())
         script = self._scripts.names[best]
         if lengths[best] < max(2 * _WORD_LENGTH, _WRITTEN_IN_SHARE * _word_length(lines)):
-            least_height = _WHOLE_LINE * np.median([rects.size(line.box)[1] for line in lines])
-            whole = [index for index in words if rects.size(lines[index].box)[1] >= least_height]
-            is_sure = any(probs[i][best] >= limits["certain" if _letters(lines[i].text) else "likely"] for i in whole)
+            is_sure = any(probs[i][best] >= limits["certain" if _letters(lines[i].text) else "likely"] for i in words)
             return Foreign(found, script if is_sure else None)
         # On a screen that is written in the script, a line has to show that it is not.
         found |= {i for i in suspects if probs[i][best] >= limits["possible"] or _is_beyond_latin(lines[i].text)}
