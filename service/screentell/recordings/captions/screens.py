@@ -16,6 +16,7 @@ from screentell.inference.networks.ocr import Line, Ocr
 from screentell.inference.networks.words import Words
 from screentell.inference.runtime import Runtime
 from screentell.recordings.captions.lines import LineFollower
+from screentell.schema.text import MASK
 from screentell.screens.reader import Reader
 from screentell.screens.screen import INPUTS, Role, Screen
 from screentell.screens.screenshot.elements import ElementFinder
@@ -176,7 +177,7 @@ class KeyframeReader:
         upper = sorted(own, key=lambda line: line.box[1])[: 1 + len(own) // 3]
         in_bar = [line for line in upper if panel and line.box[1] - panel[1] < rects.size(line.box)[1] / 2]
         titles = (e for e in elements if is_among(e.box, upper if e.role == Role.HEADING else in_bar) and not e.aside)
-        return next((e.label for e in titles if e.role in (Role.HEADING, Role.TEXT)), None)
+        return next((e.label for e in titles if e.role in (Role.HEADING, Role.TEXT) and e.label != MASK), None)
 
 
 def _has_same_words(one: Keyframe, other: Keyframe) -> bool:
