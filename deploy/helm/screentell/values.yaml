@@ -61,6 +61,7 @@ workers:
     device: cpu
     # `nvidia` where NVIDIA's container runtime is not the default one, as on k3s.
     runtimeClassName: ""
+    # Beside a GPU it runs a process for each, up to 4, and each process takes about 2.3 GB.
     threads: 2
     replicas: 2
     # With KEDA, `replicas` is the least, and each stream asks for one worker per this many jobs.

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from screentell.recordings.captions.discretion import tellable
 from screentell.recordings.captions.screens import KeyframeReader
-from screentell.recordings.captions.targets import target_at
+from screentell.recordings.captions.targets import Name, target_at
 from tests.recordings.films import FONT, form
 
 
@@ -78,3 +79,8 @@ def test_a_click_in_a_document_names_the_word(name_at, window):
 
 def test_a_flashed_letter_is_no_name(name_at):
     assert name_at(form("••••••Q", pointer=None), 200, 94, over_text=True) in (None, "Note")
+
+
+def test_a_click_is_not_named_by_what_looks_like_a_password():
+    names = [tellable(Name(text), [], 0, 0, in_field=False) for text in ("Zq^7Lm2&!x", "Save draft", "report-2026.pdf")]
+    assert names == [None, Name("Save draft"), Name("report-2026.pdf")]

@@ -61,6 +61,9 @@ def tellable(name: Name | None, lines: Sequence[Line], x: int, y: int, *, in_fie
     """
     if name is None or name.is_icon:
         return name
+    # A password that its field shows may have no label near enough to say so.
+    if any(map(shapes.looks_like_password, name.text.split())):
+        return None
     text = shapes.mask_secrets(name.text)
     if MASK not in text and not is_form_wording(text) and not suggests_secret(text):
         words = text.split()

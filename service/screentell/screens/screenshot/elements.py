@@ -23,6 +23,8 @@ from screentell.vision import images, rects
 from screentell.vision.rects import Rect
 
 _MARKS = ("icon", "checkbox", "radio", "switch", "slider", "field", "select")
+# What OCR makes of a magnifier, a ring or a cross. With no other text on the screen, that is what they are.
+_ICON_LETTERS = frozenset("QOoXx")
 # With more than this and no text, a picture is a photo or noise.
 _MOST_BARE_SHAPES = 24
 _MOST_VALUES, _MOST_VALUE_LINES = 100, 4
@@ -59,6 +61,8 @@ class ElementFinder:
 
     def find(self, picture: Picture, lines: list[Line], fields: Sequence[Rect] = ()) -> Found:
         """Text inside `fields`, which a tree has told of, is a value whatever it looks like."""
+        if all(line.text in _ICON_LETTERS for line in lines):
+            lines = []
         found, unit = candidates.find(picture, lines)
         tagged = [
             item
