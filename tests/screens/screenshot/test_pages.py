@@ -18,14 +18,14 @@ input[type=text] { font: inherit; padding: 8px; width: 340px; border: 1px solid 
 button { font: inherit; padding: 9px 18px; margin: 20px 10px 0 0; border: 0; border-radius: 4px; background: #1763cf; color: white }
 .error { color: #c62828; margin-top: 6px; font-size: 14px }
 dialog { border: 0; border-radius: 8px; padding: 10px 28px 24px } dialog::backdrop { background: #0008 }
-</style>"""
+</style>"""  # noqa: E501
 FORM = """<header>Greenhouse</header><main><h1>Add a plant</h1>
 <label>Plant name</label><input type=text value="marigold tangerine">
 <label>Shelf</label><input type=text>{error}
 <label><input type=checkbox checked>Needs sunlight</label><label><input type=checkbox>Water daily</label>
 <button>Save</button></main>"""
 DIALOG = """<dialog><h2>Discard this plant?</h2><p>What you entered will be lost.</p>
-<button>Keep editing</button><button>Discard</button></dialog><script>document.querySelector("dialog").showModal()</script>"""
+<button>Keep editing</button><button>Discard</button></dialog><script>document.querySelector("dialog").showModal()</script>"""  # noqa: E501
 
 
 @pytest.fixture(scope="module")
