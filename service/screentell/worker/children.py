@@ -52,7 +52,7 @@ def runners(settings: Settings, count: int, make_runtime: RuntimeMaker = Runtime
 
 
 def _live_with_parent(settings: Settings) -> None:
-    logs.configure(settings, "screens worker")
+    logs.configure(settings, "screens-worker")
     # A signal may go to the whole group, and the parent needs its children while it drains.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
 
