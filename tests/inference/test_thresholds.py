@@ -19,9 +19,7 @@ RELEASED = {
         typing=0.3,
         unread_typing=0.5,
         new_click=0.25,
-        new_drag=0.15,
         touch=0.5,
-        hover=0.8,
     ),
     "pointer": PointerThresholds(
         detection=0.15,
