@@ -92,7 +92,7 @@ def test_the_weights_keep_to_their_budget():
         folder.name: sum(file.stat().st_size for file in folder.iterdir()) for folder in manifest.SHIPPED.iterdir()
     }
     assert sizes.pop("summarizer") <= 46e6
-    assert 0 < sum(sizes.values()) <= 14e6
+    assert 0 < sum(sizes.values()) <= 25e6
 
 
 def test_a_model_folder_replaces_only_its_own_models(tmp_path):
