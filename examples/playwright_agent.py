@@ -8,6 +8,7 @@ import argparse
 import shutil
 
 from playwright.sync_api import sync_playwright
+from tenacity import Retrying, stop_after_attempt, wait_fixed
 
 from screentell.client import DEFAULT_URL, Client
 
@@ -22,7 +23,10 @@ def main() -> None:
         # The system's Chromium if there is one, else Playwright's own.
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(arguments.page)
-        answer = client.summarize(screenshot=page.screenshot(), hierarchy=page.locator("body").aria_snapshot())
+        hierarchy = page.locator("body").aria_snapshot()
+        # Just after it starts, a busy Chromium may have no frame to give.
+        screenshot = Retrying(stop=stop_after_attempt(3), wait=wait_fixed(0.5), reraise=True)(page.screenshot)
+        answer = client.summarize(screenshot=screenshot, hierarchy=hierarchy)
 
     print(f"{answer.summary} (confidence {answer.confidence:.2f})")
     for element in answer.elements:

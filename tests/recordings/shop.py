@@ -8,6 +8,7 @@ import numpy as np
 
 from models.pointer.sprites import drawn
 from screentell.inference.networks.pointer import Shape
+from tests.pages import screenshot_of
 from tests.recordings.films import encode, input_log, keystrokes
 
 SIZE = {"width": 800, "height": 560}
@@ -57,7 +58,7 @@ class Session:
 
     def show(self, body, seconds=1.0):
         self._page.set_content(f"<style>{STYLE}</style>{body}")
-        self._picture = cv2.imdecode(np.frombuffer(self._page.screenshot(), np.uint8), cv2.IMREAD_COLOR_RGB)
+        self._picture = cv2.imdecode(np.frombuffer(screenshot_of(self._page), np.uint8), cv2.IMREAD_COLOR_RGB)
         return self.wait(seconds)
 
     def wait(self, seconds):

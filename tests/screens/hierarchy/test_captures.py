@@ -8,6 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from models.common.displays import CHROMIUM_FLAGS
 from models.common.programs import display
+from tests.pages import screenshot_of
 from tests.screens.samples import SECRET
 
 PAGE = f"""<!doctype html><title>Library</title><body style="font: 18px sans-serif">
@@ -40,7 +41,7 @@ def test_a_page_in_chromium(summarize, page, name):
     # Chromium cannot take a screenshot until it has drawn a frame.
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     assert SECRET in capture()
-    answer = summarize(capture(), page.screenshot())
+    answer = summarize(capture(), screenshot_of(page))
     assert (answer.source.format, answer.title) == (name, "Sign in")
     # Neither tree has boxes, so they come from the picture.
     assert all(element.box for element in answer.elements if element.label in ("Sign in", "Log in"))

@@ -4,9 +4,9 @@ import io
 
 import pytest
 from PIL import Image
-from tenacity import retry, retry_if_exception_message, stop_after_attempt
 
 from screentell.schema.summary import Elements
+from tests.pages import screenshot_of
 
 sync_api = pytest.importorskip("playwright.sync_api")
 
@@ -33,12 +33,10 @@ def shot(tool):
     with sync_api.sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=tool("chromium"))
 
-        # Just after it starts, a busy Chromium may have no frame to give.
-        @retry(retry=retry_if_exception_message(match=".*Unable to capture"), stop=stop_after_attempt(3), reraise=True)
         def shot(html, scale=1):
             page = browser.new_page(viewport={"width": 1000, "height": 640}, device_scale_factor=scale)
             page.set_content(STYLE + html)
-            return page.screenshot()
+            return screenshot_of(page)
 
         yield shot
 
