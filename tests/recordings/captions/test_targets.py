@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from screentell.inference.networks.ocr import Line
 from screentell.recordings.captions.discretion import tellable
 from screentell.recordings.captions.screens import KeyframeReader
 from screentell.recordings.captions.targets import Name, target_at
@@ -71,6 +74,19 @@ def window():
 )
 def test_names_the_element(name_at, window, x, y, expected):
     assert name_at(window, x, y) == expected
+
+
+def test_an_icon_is_not_named_by_the_heading_under_its_tool_bar(name_at, window):
+    ruled = window.copy()
+    ruled[142] = 190
+    assert name_at(ruled, 520, 120) is None
+
+
+def test_an_icon_is_not_named_by_the_letters_that_ocr_doubtfully_makes_of_it(screen_models, window):
+    reader = KeyframeReader(screen_models)
+    keyframe = reader.keyframe(window, None)
+    misread = replace(keyframe, lines=[Line("Q.", (698, 17, 722, 42), 0.7)])
+    assert target_at(reader.reading(keyframe).screen, misread, screen_models, 708, 28).name == Name("Search", True)
 
 
 def test_a_click_in_a_document_names_the_word(name_at, window):

@@ -13,6 +13,12 @@ def edges(gray: Image, contrast: int = 28) -> Any:
     return cv2.morphologyEx(gray, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)) > contrast
 
 
+def has_rule(gray: Image, contrast: int = 8) -> bool:
+    """Whether a level edge runs from side to side."""
+    steps = np.abs(np.diff(gray.astype(np.int16), axis=0)) > contrast
+    return bool(steps.size and steps.mean(axis=1).max() > 0.9)
+
+
 def ink(gray: Image) -> Any:
     """The pixels of one line of text that stand out from its background, less any underline or border."""
     if not gray.size:

@@ -34,6 +34,8 @@ _PARTING, _WIDE_PARTING = 0.45, 1.25
 _SEPARATORS = frozenset("/>|›»·")
 _MOST_ICONS = 3
 _ICONS = re.compile(rf"[{UNSPACED}\W]{{1,{_MOST_ICONS}}}")
+# A line that is read less surely than this, and has no word in it, is an icon.
+_SURE_LINE, _WORD = 0.9, re.compile(rf"[^\W\d{UNSPACED}]{{4}}|[A-Z][a-z]")
 _CODE = re.compile(r"\w[(\[]\S|[=;{}]")
 _SHORTCUT = re.compile(r"(ctrl|alt|shift|cmd|strg|meta) ?\+.*|f\d\d?|[⌘⌥⇧].*", re.IGNORECASE)
 # What OCR makes of the icons, arrows and check boxes beside a label, and a caption's colon or star.
@@ -85,6 +87,8 @@ def target_at(
             0
         ]
         caption = _caption(shape, lines)
+        if caption and _is_ruled_off(keyframe.picture.gray, shape, caption.box):
+            caption = None
         role = _role_of(caption, elements) if caption else None
         # An icon that is known stands for itself, unless it is a part of a control that has a label.
         if caption and role != Role.HEADING and not (icon and role == Role.TEXT and caption.box[1] < shape[3]):
@@ -121,9 +125,12 @@ def word_at(line: Line, x: int) -> str:
 
 
 def _without_icons(lines: list[Line]) -> list[Line]:
-    """OCR reads a row of icons as a few ideographs. They are words only on a screen that has more of them."""
+    """OCR reads icons as a few doubtful signs, or as ideographs, which are words only among more of them."""
     is_unspaced_script = any(len(line.text) > _MOST_ICONS and is_unspaced(line.text[1:-1]) for line in lines)
-    return lines if is_unspaced_script else [line for line in lines if not _ICONS.fullmatch(line.text)]
+    if is_unspaced_script:
+        return lines
+    sure = (line for line in lines if line.confidence >= _SURE_LINE or _WORD.search(line.text))
+    return [line for line in sure if not _ICONS.fullmatch(line.text)]
 
 
 def _text_at(gray: Image, line: Line, x: int, over_text: bool) -> str:
@@ -216,6 +223,18 @@ def _caption(mark: Rect | None, lines: Sequence[Line]) -> Line | None:
         elif y < top <= mark[3] + _BELOW * height and abs(rects.center(line.box)[0] - x) < height / 2:
             found.append((top - mark[3], line))
     return min(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _is_ruled_off(gray: Image, icon: Rect, line: Box) -> bool:
+    """Whether a border runs between an icon and the line below, as between a tool bar and a tab or a heading."""
+    left, top, right, bottom = line
+    height = bottom - top
+    if top < rects.center(icon)[1]:
+        return False
+    # The shading round a selected caption ends with the caption.
+    strips = ((left - height, right), (left, right + height))
+    gaps = (images.crop(gray, (start, icon[3], end, max(top + height / 4, icon[3]) + 2)) for start, end in strips)
+    return any(glyphs.has_rule(gap) for gap in gaps)
 
 
 def _row_label(lines: Sequence[Line], x: int, y: int, elements: Sequence[Element] = ()) -> Line | None:
