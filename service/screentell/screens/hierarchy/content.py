@@ -121,6 +121,8 @@ def in_reading_order(scene: Scene, indices: list[int]) -> list[int]:
 
 
 def _by_rows(siblings: list[int], extents: dict[int, Rect | None]) -> list[int]:
+    if len(siblings) <= 1:
+        return siblings
     placed = [(box, index) for index in siblings if (box := extents[index])]
     rows: list[list[tuple[Rect, int]]] = []
     for box, index in sorted(placed, key=lambda pair: pair[0][1]):

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, TypeVar
 
 from screentell.schema.errors import Code, ScreentellError
@@ -165,6 +166,7 @@ def denied(value: object) -> bool:
     return value in (False, "false", "False", "0")
 
 
+@cache
 def states(*, checked: bool | None = None, **others: bool) -> frozenset[State]:
     """The states whose keyword is true. `checked` is None for what cannot be checked, or is partly so."""
     found = {State(name) for name, holds in others.items() if holds}
@@ -192,7 +194,7 @@ def nested(item: dict[str, Any]) -> list[dict[str, Any]]:
 
 def corners(*values: object) -> Rect | None:
     """Left, top, right and bottom, however the four numbers are bracketed."""
-    numbers = [float(number) for number in _NUMBER.findall(str(values)[:300])]
+    numbers = list(map(float, _NUMBER.findall(str(values)[:300])))
     if len(numbers) != 4 or max(map(abs, numbers)) > 1e10:
         return None
     return numbers[0], numbers[1], numbers[2], numbers[3]

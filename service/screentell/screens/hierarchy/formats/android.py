@@ -59,6 +59,9 @@ _IDS = {
     "collapsing_toolbar": Role.HEADING,
     "action_bar_title": Role.HEADING,
 }
+_SCROLLING = ("scrollable", "scrollable-vertical", "scrollable-horizontal")
+_SHOWING = ("displayed", "visible", "visible-to-user")
+_HINTING = ("hint", "hintText", "text-hint", "showing-hint")
 _ID_WORDS = re.compile(r"[A-Z]?[a-z]{3,}")
 _ID_ALERTS = frozenset({"snackbar", "toast", "error", "warning"})
 # No hint has these in it.
@@ -68,7 +71,7 @@ _ID_FILLER = frozenset({"edit", "edittext", "text", "txt", "edt", "input", "fiel
 
 def read_xml(root: etree._Element, options: Options) -> Tree:
     def convert(item: etree._Element) -> Node:
-        return view({"class": item.tag, **dict(item.items())})
+        return view(dict([("class", item.tag), *item.items()]))
 
     roots = list(root) if root.tag == "hierarchy" else [root]
     appium = "width" in root.attrib or any(item.tag != "node" for item in roots)
@@ -107,12 +110,10 @@ def read_rico(document: dict[str, Any], options: Options) -> Tree:
 
 def view(item: dict[str, Any]) -> Node:
     """One view, from attributes as uiautomator names them."""
-    ancestors = item.get("ancestors")
-    classes = [item.get("class"), *(ancestors[:12] if isinstance(ancestors, list) else [])]
-    role = next((role for name in classes if (role := _role(text(name)[-60:]))), Role.GROUP)
-    name = text(item.get("resource-id")).rpartition("/")[2]
+    role, ref = _class_role(item) or Role.GROUP, text(item.get("resource-id"))
+    name = ref.rpartition("/")[2]
     shown, spoken = text(item.get("text")), text(item.get("content-desc"))
-    node = Node(role, box=corners(item.get("bounds")), ref=text(item.get("resource-id")))
+    node = Node(role, box=corners(item.get("bounds")), ref=ref)
     words = [word.lower() for word in _ID_WORDS.findall(name[:80]) if word.lower() not in _ID_FILLER]
     if role == Role.FIELD or flag(item.get("password")) or flag(item.get("editable")):
         # An empty field gives its hint as its text, and older dumps cannot tell the two apart. So text is a value.
@@ -134,10 +135,9 @@ def view(item: dict[str, Any]) -> Node:
                 node.role = Role.TEXT if flag(item.get("clickable")) and shown else Role.ALERT
     node.clickable = flag(item.get("clickable"))
     node.states = _states(item, node)
-    scrolling = ("scrollable", "scrollable-vertical", "scrollable-horizontal")
-    node.scrolls = any(flag(item.get(key)) for key in scrolling) or role in (Role.LIST, Role.DOCUMENT)
+    node.scrolls = any(map(flag, map(item.get, _SCROLLING))) or role in (Role.LIST, Role.DOCUMENT)
     # A view with no bounds is the remains of broken markup, and might be a field that has lost its class.
-    node.hidden = not node.box or any(denied(item.get(key)) for key in ("displayed", "visible", "visible-to-user"))
+    node.hidden = not node.box or any(map(denied, map(item.get, _SHOWING)))
     if role == Role.ALERT and shown and not (node.box and rects.area(node.box)):
         # A toast is in a window of its own, and Appium reports only its text.
         node.box, node.hidden = None, False
@@ -146,15 +146,22 @@ def view(item: dict[str, Any]) -> Node:
 
 def _states(item: dict[str, Any], node: Node) -> frozenset[State]:
     can_check = flag(item.get("checkable")) or (node.role in TOGGLES and "checkable" not in item)
-    tells_hints = any(key in item for key in ("hint", "hintText", "text-hint", "showing-hint"))
     return states(
         checked=stated(item.get("checked")) if can_check else None,
         selected=flag(item.get("selected")),
         disabled=denied(item.get("enabled")),
         focused=flag(item.get("focused")),
         invalid=flag(item.get("content-invalid")) or bool(node.error),
-        filled=bool(node.value) and (tells_hints or bool(_TYPED.search(node.value[:40]))),
+        filled=bool(node.value) and (any(key in item for key in _HINTING) or bool(_TYPED.search(node.value[:40]))),
     )
+
+
+def _class_role(item: dict[str, Any]) -> Role | None:
+    """That of its class, or else of the nearest class that it derives from."""
+    role, ancestors = _role(text(item.get("class"))[-60:]), item.get("ancestors")
+    if role or not isinstance(ancestors, list):
+        return role
+    return next(filter(None, (_role(text(name)[-60:]) for name in ancestors[:12])), None)
 
 
 @lru_cache(maxsize=1024)
