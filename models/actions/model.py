@@ -49,15 +49,16 @@ class Network(nn.Module):
         width = config.width
         self.crops = nn.Sequential(nn.Linear(CROP, 48), nn.ReLU())
         self._parts = [features - CROP - CONTEXT_FEATURES, CROP, CONTEXT_FEATURES]
-        self.encode = nn.Sequential(nn.Linear(self._parts[0] + 48, 192), nn.ReLU(), nn.Linear(192, width))
         self.context = nn.Sequential(nn.Linear(CONTEXT_FEATURES, 48), nn.ReLU(), nn.Linear(48, 192, bias=False))
+        self.encode = nn.Sequential(nn.Linear(self._parts[0] + 48, 192), nn.ReLU(), nn.Linear(192, width))
         self.layers = nn.ModuleList(Layer(config) for _ in range(config.layers))
         self.head = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, COLUMNS))
 
     def forward(self, inputs: Tensor) -> Tensor:
         plain, crops, context = inputs.split(self._parts, dim=-1)
         first, activation, second = self.encode
-        steps = second(activation(first(torch.cat([plain, self.crops(crops)], dim=-1)) + self.context(context)))
+        crops, context = self.crops(crops), self.context(context)
+        steps = second(activation(first(torch.cat([plain, crops], dim=-1)) + context))
         index = torch.arange(inputs.shape[1], device=inputs.device)
         for layer in self.layers:
             steps = layer(steps, index[None] - index[:, None])

@@ -2,30 +2,19 @@
 
 from collections.abc import Sequence
 
-import onnx
 import torch
-from onnx import numpy_helper
 from torch import Tensor, nn
 
+from models.common import exported
 from models.elements.model import ElementModel
-from screentell.inference import precision
 from screentell.inference.manifest import Model
 
 
 @torch.no_grad()
 def load(model: ElementModel, stored: Model, typical: Sequence[Tensor]) -> None:
     """`typical` is a batch of inputs, from which the batch norms get their statistics."""
-    graph = precision.prepare(onnx.load_from_string(stored.read("elements.onnx")), "fp32").graph
-    arrays = {tensor.name: torch.tensor(numpy_helper.to_array(tensor)) for tensor in graph.initializer}
-    model.load_state_dict({name.removeprefix("model."): array for name, array in arrays.items()}, strict=False)
-
-    # The exporter renames these, and keeps their order.
-    linears = [module for module in model.modules() if isinstance(module, nn.Linear)]
-    products = [node.input[1] for node in graph.node if node.op_type == "MatMul" and node.input[1] in arrays]
-    for linear, name in zip(linears, products, strict=True):
-        linear.weight.copy_(arrays[name].T)
-
-    # It also folds each batch norm into its convolution, so each norm is set to do nothing but add that one's bias.
+    graph, arrays = exported.load(model, stored.read("elements.onnx"), "model.")
+    # The exporter folds each batch norm into its convolution, so each norm is set to add only that one's bias.
     biases = {}
     for (convolution, norm, _), node in zip(model.see, (n for n in graph.node if n.op_type == "Conv"), strict=True):
         convolution.weight.copy_(arrays[node.input[1]])
