@@ -4,6 +4,7 @@ import zlib
 from functools import cache
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
@@ -59,6 +60,8 @@ FILES = {
     "black on nothing": lambda: on_nothing("black"),
     "white on nothing": lambda: on_nothing("white"),
     "16-bit": lambda: encoded(Image.fromarray(np.asarray(CLEAN.convert("L"), np.uint16) * 200 + 9000)),
+    "16-bit color": lambda: cv2.imencode(".png", np.asarray(CLEAN.convert("RGB"), np.uint16) * 257)[1].tobytes(),
+    "animated PNG": lambda: encoded(CLEAN, save_all=True, append_images=[Image.new("RGB", CLEAN.size)]),
     "large": lambda: encoded(CLEAN.resize((3240, 5760)), "JPEG"),
 }
 

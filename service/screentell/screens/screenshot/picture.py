@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-import av
 import cv2
+import kornia_rs
 import numpy as np
 from numpy.typing import NDArray
 from pi_heif import HeifImageFile
@@ -109,16 +109,12 @@ def _is_plain(data: bytes, png: Image.Image) -> bool:
 
 
 def _plain_png(data: bytes, png: Image.Image) -> NDArray[np.uint8]:
-    """By FFmpeg, which is quicker than Pillow."""
-    decoder = av.VideoCodecContext.create("png", "r")
-    # By default it would give a damaged file's garbled pixels without a word.
-    decoder.options, decoder.thread_count = {"err_detect": "crccheck+explode"}, 1
+    """By Rust's png crate, which takes a quarter of the time that Pillow, OpenCV or FFmpeg do."""
     try:
-        (frame,) = decoder.decode(av.Packet(data))
-    except (av.FFmpegError, ValueError):
-        # Pillow forgives faults that leave the pixels whole, such as a missing last chunk.
+        return np.asarray(kornia_rs.io.decode_image_png_u8(data, (png.height, png.width), png.mode.lower()), np.uint8)
+    except Exception:  # it raises nothing narrower
+        # Pillow takes 16 bits, and forgives faults that leave the pixels whole, such as a missing last chunk.
         return _by_pillow(png)
-    return np.asarray(frame.to_ndarray(format="rgb24" if png.mode == "RGB" else "rgba"), np.uint8)
 
 
 def _by_pillow(image: Image.Image) -> NDArray[np.uint8]:
