@@ -9,6 +9,7 @@ from screentell.recordings.checkpoint import Work
 from screentell.schema.common import Message
 from screentell.schema.narration import Action, Keyframes
 from screentell.schema.renderings import render
+from screentell.schema.text import MASK
 from tests.recordings.shop import Session, product_form, product_list
 
 REQUIRED, SAVED = "This field is required.", "The product was saved successfully."
@@ -62,6 +63,25 @@ def test_a_toast_that_looks_like_a_control_is_told_but_not_what_a_field_is_fille
     video, log = session.files()
     actions = narrator.narrate(video, input_log=log).actions
     assert [[message.text for message in action.messages] for action in actions] == [["3 products imported"], []]
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("<p class=error>Kitchen goods only</p>", [("error", "Kitchen goods only")]),
+        ("<div class=success>Shelf twelve it is</div>", [("success", "Shelf twelve it is")]),
+        ("<div class=success>Ask for jo@kettles.net today</div>", [("success", f"Ask for {MASK} today")]),
+        ("<p>Kitchen goods only</p>", []),
+        ("<p style='color: green'>jo@till:~/shop$ ls</p>", []),
+        ("<button style='background: #dc3545'>Discard</button>", []),
+    ],
+    ids=["red", "green", "an address", "plain", "a prompt", "a button"],
+)
+def test_a_phrase_that_comes_in_red_or_green_is_told_however_it_is_worded(browser, narrator, html, expected):
+    page = product_form().replace("</main>", f"{html}</main>")
+    video, log = Session(browser, product_form()).click("#save").wait(2).show(page).files()
+    [action] = narrator.narrate(video, input_log=log).actions
+    assert [(message.kind, message.text) for message in action.messages] == expected
 
 
 @pytest.mark.parametrize(("masked", "logged"), [(False, False), (True, True), (True, False)])

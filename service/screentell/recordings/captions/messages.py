@@ -10,6 +10,7 @@ from screentell.inference.networks.ocr import Line
 from screentell.privacy.screens import withhold
 from screentell.recordings.captions.frames import PATIENCE_S
 from screentell.recordings.captions.screens import LEADING_ICON, Difference, Keyframe, KeyframeReader, Reading, is_among
+from screentell.recordings.captions.tints import Tint
 from screentell.schema.common import Message, MessageKind, errors_first
 from screentell.schema.narration import Action, ActionType
 from screentell.screens.order import in_reading_order
@@ -23,6 +24,8 @@ _LONGEST_NOTE = 3  # lines
 _FEW_LINES = 2
 # A short sentence, or words that end in a past participle.
 _REPORT = re.compile(r"^[^a-z]\S*(?: \S+){2,14}[.!]$|^[^a-z].* (?:[a-z]{3,}ed|sent)$")
+# Words as in a sentence, and not as in code, a path or a prompt.
+_PHRASE = re.compile(r"[^\W\d_a-z][\w'’,.!%-]*( [\w'’,.!%@-]+)*")
 # Out of 100: how alike two readings of one message are.
 _SAME_MESSAGE = 85
 # A scroll so soon after an action shows that action's messages.
@@ -51,7 +54,8 @@ def new_messages(
         reading = reader.reading(after, exact=rects.union(again) if again else None)
         # A note on a new page or in a dialog is only a part of it.
         takes_notes = index < prompt and len(news) <= _LONGEST_NOTE
-        latest = [one for one in _among(reader, after, reading, news) if takes_notes or one.kind != MessageKind.INFO]
+        read = _with_tinted(_among(reader, after, reading, news), befores[0], after, reading.screen, news)
+        latest = [one for one in read if takes_notes or one.kind != MessageKind.INFO]
         found = [message for message in found if not _is_told(message, latest)] + latest
     return errors_first(found)
 
@@ -74,13 +78,60 @@ def _among(reader: KeyframeReader, keyframe: Keyframe, reading: Reading, news: C
         for text, box, *_ in doubtful
     ]
     appearance.measure(keyframe.picture, retried)
-    others = [replace(element) for element in screen.elements if not any(_is_of(element, line) for line in doubtful)]
-    elements = in_reading_order(others + retried)
-    withhold(elements)
+    elements = _put_in(screen, retried, doubtful)
     for message in reader.highlight(replace(screen, elements=elements)).messages:
         if message.kind in (MessageKind.ERROR, MessageKind.SUCCESS) and is_among(message.box, doubtful):
             found += [] if _is_told(message, found) else [_new_part(message, elements, news)]
     return found
+
+
+def _with_tinted(
+    found: list[Message], before: Keyframe, after: Keyframe, screen: Screen, news: Collection[Line]
+) -> list[Message]:
+    """Adds the phrases that only their looks show to be messages."""
+    if before.picture.view != after.picture.view:
+        return found
+    told = [message for message in found if message.kind != MessageKind.INFO]
+    kinds = {
+        line: kind
+        for line in sorted(news, key=lambda line: line.box[1])
+        if _PHRASE.fullmatch(LEADING_ICON.sub("", line.text))
+        and not (_is_value(line, screen) or any(is_among(message.box, [line]) for message in told))
+        and (kind := _kind_by_looks(line, before, after, is_alone=len(news) <= _FEW_LINES))
+    }
+    if not kinds:
+        return found
+    alerts = [_alert(line, news) for line in kinds]
+    _put_in(screen, alerts, kinds)
+    pairs = zip(alerts, kinds.values(), strict=True)
+    tinted = [Message(kind=kind, text=alert.label, box=alert.box and rects.rounded(alert.box)) for alert, kind in pairs]
+    return [message for message in found if not _is_told(message, tinted)] + tinted
+
+
+def _kind_by_looks(line: Line, before: Keyframe, after: Keyframe, is_alone: bool) -> MessageKind | None:
+    """A new page has red and green buttons and badges, so there only a banner counts. So it does for a lone word."""
+    tint = Tint(before.picture.rgb, after.picture.rgb, line.box)
+    if not is_alone or " " not in line.text:
+        return tint.shading if tint.is_on_banner else None
+    return tint.shading or tint.ink or tint.sign
+
+
+def _alert(first: Line, news: Collection[Line]) -> Element:
+    """With the lines that it wraps onto."""
+    lines, height = [first], rects.size(first.box)[1]
+    for line in sorted(news, key=lambda line: line.box[1]):
+        is_next = abs(line.box[0] - first.box[0]) < 2 * height and abs(line.box[1] - lines[-1].box[3]) < height / 2
+        lines += [line] if is_next and line.text[0].islower() and line.box[2] < first.box[2] + height else []
+    text = LEADING_ICON.sub("", " ".join(line.text for line in lines))
+    return Element(Role.ALERT, text, rects.union(line.box for line in lines))
+
+
+def _put_in(screen: Screen, elements: list[Element], lines: Collection[Line]) -> list[Element]:
+    """The screen's elements, with these in place of those that were made of `lines`, and with secrets withheld."""
+    others = [replace(element) for element in screen.elements if not any(_is_of(element, line) for line in lines)]
+    ordered = in_reading_order(others + elements)
+    withhold(ordered)
+    return ordered
 
 
 def _is_value(line: Line, screen: Screen) -> bool:

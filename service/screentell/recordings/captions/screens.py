@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import cv2
+import numpy as np
 from rapidfuzz import fuzz
 
 from screentell.inference.networks.icons import Icons
@@ -91,7 +92,9 @@ class Difference(NamedTuple):
     @classmethod
     def of(cls, earlier: Keyframe, later: Keyframe) -> "Difference":
         then, now = earlier.words, later.words
-        overlaps = rects.shares([line.box for line in then], [line.box for line in now]) > 0.5
+        boxes = [line.box for line in then], [line.box for line in now]
+        # Either way round, since a toast may leave only a short end of a line.
+        overlaps = np.maximum(rects.shares(*boxes), rects.shares(*boxes[::-1]).T) > 0.5
         pairs = [(then[old], now[new]) for old, new in zip(*overlaps.nonzero(), strict=True)]
         stayed = [(old, new) for old, new in pairs if _is_same(old, new) or _is_part(old, new)]
         olds, news = {old for old, _ in stayed}, {new for _, new in stayed}
