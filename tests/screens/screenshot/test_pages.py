@@ -2,8 +2,9 @@
 
 import io
 
+import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from screentell.schema.summary import Elements
 from tests.pages import screenshot_of
@@ -78,3 +79,15 @@ def test_small_text_on_a_large_picture_reads_as_it_does_alone(shot, summarize, s
     desktop.paste(window, ((size[0] - window.width) // 2, 0))
     labels = {element.label for element in summarize(None, desktop, elements=Elements.ALL).elements}
     assert {"Add a plant", "Plant name", "Needs sunlight", "Water daily", "Save"} <= labels
+
+
+def test_the_words_beside_a_lists_thumbnails_are_read(summarize):
+    herbs = ["Sweet basil", "Lemon thyme", "Wild garlic", "Winter savory", "Garden sorrel", "Curly parsley"]
+    image, rng = Image.new("RGB", (300, 520), "white"), np.random.default_rng(0)
+    draw = ImageDraw.Draw(image)
+    for row, herb in enumerate(herbs):
+        image.paste(Image.fromarray(rng.integers(0, 255, (56, 56, 3), np.uint8)), (8, 40 + 72 * row))
+        draw.text((68, 42 + 72 * row), herb, "black", font_size=15)
+        draw.text((68, 76 + 72 * row), "Sown in trays", "black", font_size=14)
+    image.save(file := io.BytesIO(), "PNG")
+    assert {element.label for element in summarize(None, file.getvalue(), elements=Elements.ALL).elements} >= {*herbs}

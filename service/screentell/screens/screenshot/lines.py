@@ -1,5 +1,6 @@
 """Reads a screenshot's text, at the scale that its size calls for, as lines that each belong to one element."""
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -13,6 +14,8 @@ from screentell.vision.rects import Box
 MAX_LINES = 1000
 # Detection costs by the pixel, so the picture is shrunk until its smaller words are this high.
 _DETECTED_HEIGHT = 11
+# But never to less than this: a thumbnail and the small words beside it can pass for one large word.
+_LEAST_PIXELS = 250_000
 _TILE_PIXELS, _TILE_SIDE = 1_600_000, 2400
 _TILE_MARGIN = 16
 # The height at which a line is cut out to be read, in heights of its letters.
@@ -45,7 +48,8 @@ def detection_scale(strokes: Strokes) -> float:
     heights = [bottom - top for _, top, _, bottom in strokes.lines]
     if len(heights) < 3:
         return min(1.0, 700 / min(strokes.picture.rgb.shape[:2]))
-    return min(1.0, float(_DETECTED_HEIGHT / np.percentile(heights, 20)))
+    least = math.sqrt(_LEAST_PIXELS / strokes.picture.gray.size)
+    return min(1.0, max(least, float(_DETECTED_HEIGHT / np.percentile(heights, 20))))
 
 
 def recognize(strokes: Strokes, ocr: Ocr, boxes: list[Box]) -> list[Line]:
