@@ -43,13 +43,16 @@ LARGE = NetworkConfig(
 )
 
 
-THRESHOLDS = ActionThresholds(likely=0.7, unread_typing=0.8, double_click_prior=0.5)
+THRESHOLDS = ActionThresholds(likely=0.65, unread_typing=0.8, double_click_prior=0.5)
 
 
 @dataclass(frozen=True)
 class Config:
     # Each is trained with a seed of its own, and their logits are averaged.
     networks: tuple[NetworkConfig, ...] = (NetworkConfig(),) * 3 + (LARGE,) * 3
+
+    # The share of the learning rate at which a trained model is trained further.
+    further_rate: float = 0.3
 
     simulated_clips: int = 4000
     sequence_length: int = 96

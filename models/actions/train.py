@@ -15,8 +15,9 @@ from models.actions.data import Sequences, recorded_samples, simulated_samples
 from models.actions.model import Ensemble, Network
 from models.actions.predicted import Predicted
 from models.actions.validation import calibrated, scored
-from models.common import export, parallel
+from models.common import export, exported, parallel
 from models.common.training import DEVICE, TrainConfig, decay_groups, on_device, train
+from screentell.inference import manifest
 from screentell.inference.manifest import SHIPPED
 from screentell.inference.networks.actions import Mark
 from screentell.inference.networks.pointer import Detector
@@ -31,10 +32,7 @@ def loss_of(logits: Tensor, columns: Tensor, weights: Tensor, config: NetworkCon
     return ((states + marks @ on_device(np.float32(config.mark_weights))) * weights).mean()
 
 
-def fit(sequences: Sequences, config: NetworkConfig, seed: int, checkpoint: Path | None) -> Network:
-    torch.manual_seed(seed)
-    network = Network(features.widths()[-1], config)
-
+def fit(network: Network, sequences: Sequences, config: NetworkConfig, seed: int, checkpoint: Path) -> Network:
     def loss(*_: object) -> Tensor:
         inputs, columns, weights = sequences.batch(config)
         with torch.autocast(DEVICE.type, torch.bfloat16):
@@ -54,7 +52,7 @@ def predict(model: Ensemble, clip: Clip, detector: Detector) -> Predicted:
     return Predicted(probs, timeline.track, clip.labels)
 
 
-def save(model: Ensemble, config: Config, validation: list[Predicted], training_data: str, model_dir: Path) -> None:
+def save(model: Ensemble, config: Config, validation: list[Predicted], data: str, command: str, out: Path) -> None:
     """Calibrate the model's confidence on `validation`, and export it."""
     thresholds = calibrated(validation, config.thresholds)
     score = scored(validation, thresholds)
@@ -64,10 +62,10 @@ def save(model: Ensemble, config: Config, validation: list[Predicted], training_
     export.save(
         "actions",
         {"actions.onnx": export.trace(model, example, ["probs"], axes)},
-        training_data=f"{training_data}; see docs/narrator-model.md.",
-        command="make train-actions",
+        training_data=f"{data}; see docs/narrator-model.md.",
+        command=command,
         config={"steps": [network.steps for network in config.networks], "thresholds": thresholds.model_dump()},
-        model_dir=model_dir,
+        model_dir=out,
     )
 
 
@@ -78,19 +76,32 @@ def main() -> None:
     parser.add_argument("--simulated", type=int, default=Config.simulated_clips, help="how many clips to simulate")
     parser.add_argument("--steps", type=int, help="for each network")
     parser.add_argument("--model-dir", type=Path, default=SHIPPED)
+    parser.add_argument("--start-from", type=Path, help="a folder of models, whose temporal model is trained further")
     args = parser.parse_args()
     networks = tuple(replace(network, steps=args.steps or network.steps) for network in Config.networks)
+    torch.manual_seed(0)
+    start, origin = Ensemble([Network(features.widths()[-1], one) for one in networks]), ""
+    if args.start_from:
+        stored = manifest.load("actions", args.start_from)
+        exported.load(start, stored.read("actions.onnx"))
+        networks = tuple(replace(one, learning_rate=one.learning_rate * Config.further_rate) for one in networks)
+        origin = f", from {stored.version}"
     config = Config(networks, simulated_clips=args.simulated)
     detector = Detector(parallel.runtime())
     recorded = recorded_samples(args.cache, detector)
     simulated = simulated_samples(args.data, args.cache, range(config.simulated_clips))
     warps = [config.recorded_warps] * len(recorded) + [config.simulated_warps] * len(simulated)
     sequences = Sequences(recorded + simulated, warps, config)
-    run = args.cache / f"actions/run-{len(recorded)}-{config.simulated_clips}-{args.steps}"
-    model = Ensemble([fit(sequences, one, seed, run / f"{seed}.pt") for seed, one in enumerate(networks)]).eval()
+    run = (
+        args.cache
+        / f"actions/run-{len(recorded)}-{config.simulated_clips}-{args.steps}{origin.replace(', from ', '-')}"
+    )
+    pairs = enumerate(zip(start.networks, networks, strict=True))
+    model = Ensemble([fit(network, sequences, one, seed, run / f"{seed}.pt") for seed, (network, one) in pairs]).eval()
     # A tap with no dot often has the wrong place, which says nothing of whether it happened.
     validation = [predict(model, clip, detector) for clip in own_clips(args.cache, "validation") if not clip.touch]
-    save(model, config, validation, f"{len(recorded)} collected and {len(simulated)} simulated clips", args.model_dir)
+    data = f"{len(recorded)} collected and {len(simulated)} simulated clips"
+    save(model, config, validation, data, f"make train-actions{origin}", args.model_dir)
 
 
 if __name__ == "__main__":

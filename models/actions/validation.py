@@ -24,7 +24,7 @@ RULES: dict[str, tuple[Any, str, Any]] = {
     "a click changes more than a caret": (events, "_leaves_trace", lambda _: True),
     "a touch dot that stood still is an icon": (events, "_stood_there", lambda *_: False),
 }
-BANDS = [0, 0.5, 0.7, 0.9, 1.01]
+BANDS = [0, 0.65, 0.9, 1.01]
 # Short logs are the hard ones to align, so clips are cut to one to four times this length.
 EXCERPT_S = 6
 
