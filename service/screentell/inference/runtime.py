@@ -4,12 +4,15 @@ import hashlib
 import logging
 import math
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
+import threading
+from collections.abc import Callable, Collection, Mapping, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+import cachetools
 import onnx
 import onnxruntime as ort
 from numpy.typing import NDArray
@@ -33,6 +36,8 @@ Providers = list[tuple[str, dict[str, Any]]]
 TOLERANCE = 0.2
 # The default search times every algorithm for every convolution, which makes a start slow.
 _ON_CUDA: Providers = [(CUDA, {"cudnn_conv_algo_search": "HEURISTIC"})]
+# Whether this is a thread of a `map` that fills the cores.
+_crowded = ContextVar("crowded", default=False)
 _log = logging.getLogger(__name__)
 
 
@@ -123,10 +128,22 @@ class Runtime:
 
     def map(self, work: Callable[[ItemT], ResultT], items: Sequence[ItemT]) -> list[ResultT]:
         """`work` on each item, on up to `threads` threads. They are this call's own, so it waits for no other call."""
-        if min(self.threads, len(items)) <= 1:
+        if min(self.threads, len(items)) <= 1 or _crowded.get():
             return [work(item) for item in items]
-        with ThreadPoolExecutor(self.threads) as pool:
+        with ThreadPoolExecutor(self.threads, initializer=_crowded.set, initargs=(self.fills_cores(items),)) as pool:
             return list(pool.map(work, items))
+
+    def fills_cores(self, items: Sized) -> bool:
+        """Whether a thread for each item leaves no core idle. Threads within an operator then only cost time."""
+        return self.provider == CPU and len(items) >= self.threads > 1
+
+    def by_threads(self, load: Callable[[int], ResultT]) -> Callable[[], ResultT]:
+        """A model as `load` makes it for a number of threads: one in a `map` that fills the cores, and otherwise all.
+
+        A session's threads are fixed, so there may come to be two. Each is loaded when it is first asked for.
+        """
+        loaded = cachetools.cached({}, condition=threading.Condition())(load)
+        return lambda: loaded(1 if _crowded.get() else self.threads)
 
     def _tensorrt(self, graph: bytes, shapes: Mapping[str, Shape]) -> dict[str, Any]:
         # An engine is stale once any of these change. Its file name holds the GPU's type.

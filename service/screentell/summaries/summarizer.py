@@ -105,9 +105,18 @@ class Summarizer:
         def read_one(index: int) -> Reading | ScreentellError | NeedsOcr:
             return self._read(requests[index], recent[index] if recent else None, ocr, one_large)
 
-        readings = self._runtime.map(read_one, range(len(requests)))
+        def run(indices: Sequence[int]) -> tuple[list[Reading | ScreentellError | NeedsOcr], list[Summary]]:
+            some = self._runtime.map(read_one, indices)
+            return some, self.answer([reading for reading in some if isinstance(reading, Reading)])
+
+        # On a CPU, writing for several screens at once saves less than giving each a core of its own.
+        every = range(len(requests))
+        parts = self._runtime.map(run, [[index] for index in every] if self._runtime.fills_cores(every) else [every])
+        readings = [reading for some, _ in parts for reading in some]
+        summaries = [summary for _, answers in parts for summary in answers]
         read = [reading for reading in readings if isinstance(reading, Reading)]
-        summaries = self.answer(read)
+        for summary in summaries:
+            summary.batch_size = len(summaries)
         if drafts or self._remote:
             made = [Draft.of(s, listing.all_elements(r.screen), r.style) for s, r in zip(summaries, read, strict=True)]
             summaries = self._remote.reword_batch(made) if self._remote else [*made]

@@ -26,7 +26,9 @@ class TextDetector:
         """`graph` takes rows of pixels with blue first."""
         self._is_tiled = runtime.fixed_shapes
         # In float everywhere: its layers are too narrow for int8 to save any time.
-        self._network = runtime.batched(graph, (_TILES, _TILE, _TILE, 3))
+        shape = (_TILES, _TILE, _TILE, 3)
+        self._network = runtime.by_threads(lambda threads: runtime.batched(graph, shape, threads=threads))
+        self._network()  # so that a faulty model is refused now
 
     def detect(self, rgb: Image, *, max_pixels: int = 2_200_000) -> list[Box]:
         """Boxes around lines, from top to bottom. The picture is shrunk to `max_pixels`; text needs 7 px of height."""
@@ -53,12 +55,12 @@ class TextDetector:
         """The probability that each pixel is in the core of a line."""
         height, width = rgb.shape[:2]
         if not self._is_tiled:
-            return self._network(_padded(rgb, -height % 32, -width % 32)[None])[0][0, 0, :height, :width]
+            return self._network()(_padded(rgb, -height % 32, -width % 32)[None])[0][0, 0, :height, :width]
         stride, margin = _TILE - _TILE_OVERLAP, _TILE_OVERLAP // 2
         tops, lefts = (range(0, max(1, side - _TILE_OVERLAP), stride) for side in (height, width))
         padded = _padded(rgb, tops[-1] + _TILE - height, lefts[-1] + _TILE - width)
         corners = list(product(tops, lefts))
-        tiles = self._network(np.stack([padded[top : top + _TILE, left : left + _TILE] for top, left in corners]))[0]
+        tiles = self._network()(np.stack([padded[top : top + _TILE, left : left + _TILE] for top, left in corners]))[0]
         heat = np.empty(padded.shape[:2], np.float32)
         for (top, left), (tile,) in zip(corners, tiles, strict=True):
             # Each tile takes over from the one before in the middle of their overlap.

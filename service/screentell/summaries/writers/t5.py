@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -37,17 +37,14 @@ class T5Writer:
         self._embeddings, self._scales = table["values"], table["scales"]
         for file in ("encoder.onnx", "decoder.onnx"):
             model.read(file)  # so that a damaged folder is refused now
+        # Most screens need no writer, so a command that answers only one is spared loading it.
+        self._encoder = runtime.by_threads(partial(self._load, "encoder.onnx"))
+        self._decoder = runtime.by_threads(partial(self._load, "decoder.onnx"))
         self._lexicon = Lexicon.model_validate_json(model.read("lexicon.json"))
         self._tunings = {style: Tuning(**model.config["tunings"][style]) for style in Style}
 
-    # Most screens need no writer, so a command that answers only one is spared loading it.
-    @cached_property
-    def _encoder(self) -> Session:
-        return self._runtime.session(self.model.read("encoder.onnx"), int8=True)
-
-    @cached_property
-    def _decoder(self) -> Session:
-        return self._runtime.session(self.model.read("decoder.onnx"), int8=True)
+    def _load(self, file: str, threads: int) -> Session:
+        return self._runtime.session(self.model.read(file), int8=True, threads=threads)
 
     def write(self, prompts: Sequence[Prompt], watch: Stopwatch) -> list[list[Phrase]]:
         batch = [encoding.encode(prompt.screen, self.tokenizer) for prompt in prompts]
@@ -78,19 +75,21 @@ class T5Writer:
         inputs = encoding.collate(batch, _PADDING)
         tokens = inputs.pop("tokens")
         inputs |= {"embedded": self._embed(tokens), "present": tokens != encoding.PAD}
-        return self._encoder.run_bound(inputs, to_host=self._encoder.outputs if self._on_cpu else ())
+        encoder = self._encoder()
+        return encoder.run_bound(inputs, to_host=encoder.outputs if self._on_cpu else ())
 
     def _decode(self, memory: dict[str, Any], starts: list[int]) -> list[list[Hypothesis]]:
         cache: dict[str, Any] = {}
-        tokens, log_probs = self._decoder.outputs[:2]
-        names = [name.removeprefix("next_") for name in self._decoder.outputs if name.startswith("next_")]
+        decoder = self._decoder()
+        tokens, log_probs = decoder.outputs[:2]
+        names = [name.removeprefix("next_") for name in decoder.outputs if name.startswith("next_")]
 
         def step(last: NDArray[np.int64], parents: NDArray[np.int64]) -> tuple[NDArray[Any], NDArray[Any]]:
             if not cache:
                 heads, size = self.model.config["cache"]
                 cache.update({name: np.zeros((last.size, heads, 0, size), np.float32) for name in names})
             inputs = {"embedded": self._embed(last), "parents": parents.ravel(), **memory, **cache}
-            outputs = self._decoder.run_bound(inputs, to_host=(tokens, log_probs))
+            outputs = decoder.run_bound(inputs, to_host=(tokens, log_probs))
             cache.update({name: outputs[f"next_{name}"] for name in names})
             return outputs[tokens], outputs[log_probs]
 
