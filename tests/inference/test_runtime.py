@@ -116,3 +116,12 @@ def test_a_model_folder_replaces_only_its_own_models(tmp_path):
 def test_threads_follow_a_containers_limit(tmp_path):
     (tmp_path / "cpu.max").write_text("50000 100000\n")
     assert runtime.allowed_cores(tmp_path / "cpu.max") == 1
+
+
+def test_a_model_has_one_thread_only_among_work_that_fills_the_cores():
+    runtime, loads = Runtime(Options(device="cpu", threads=3)), []
+    threads = runtime.by_threads(lambda count: loads.append(count) or count)
+    assert runtime.map(lambda _: threads(), range(2)) == [3, 3]
+    assert runtime.map(lambda _: runtime.map(lambda _: threads(), range(2)), range(3)) == [[1, 1]] * 3
+    assert threads() == 3
+    assert loads == [3, 1]
