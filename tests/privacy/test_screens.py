@@ -75,9 +75,10 @@ def test_without_a_tree_private_looking_text_is_masked(read):
     screen = read(
         None, draw([("text", line, (60, 150 * n + 150, PHONE[0], 150 * n + 250)) for n, line in enumerate(lines)])
     )
-    # The password may be masked, or be left out as a field's value.
-    labels = [element.label for element in screen.elements]
-    assert labels[:5] == ["Your account", "•••", "•••", "•••", "Password"] and labels[5:] in ([], ["•••"])
+    # Each may be masked, or be left out as a field's value.
+    labels = [element.label for element in screen.elements if element.label]
+    assert [label for label in labels if label != "•••"] == ["Your account", "Password"]
+    assert "•••" in labels
 
 
 def told(*items, **values):

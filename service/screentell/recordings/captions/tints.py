@@ -77,7 +77,7 @@ class Tint:
 def _lab(picture: Image, zone: Rect) -> Any:
     """A row for each pixel. The blur takes out the colored fringes of gray letters."""
     lab = cv2.cvtColor(cv2.blur(images.crop(picture, zone), (3, 1)), cv2.COLOR_RGB2Lab)
-    return lab.reshape(-1, 3) - np.float32([0, 128, 128])
+    return lab.reshape(-1, 3) - np.array([0, 128, 128], np.float32)
 
 
 def _chroma(lab: Any) -> Any:
