@@ -80,28 +80,26 @@ def main() -> None:
     args = parser.parse_args()
     networks = tuple(replace(network, steps=args.steps or network.steps) for network in Config.networks)
     torch.manual_seed(0)
-    start, origin = Ensemble([Network(features.widths()[-1], one) for one in networks]), ""
+    start = Ensemble([Network(features.widths()[-1], one) for one in networks])
+    command, run_suffix = "make train-actions", ""
     if args.start_from:
         stored = manifest.load("actions", args.start_from)
         exported.load(start, stored.read("actions.onnx"))
         networks = tuple(replace(one, learning_rate=one.learning_rate * Config.further_rate) for one in networks)
-        origin = f", from {stored.version}"
+        command, run_suffix = f"{command}, from {stored.version}", f"-{stored.version}"
     config = Config(networks, simulated_clips=args.simulated)
     detector = Detector(parallel.runtime())
     recorded = recorded_samples(args.cache, detector)
     simulated = simulated_samples(args.data, args.cache, range(config.simulated_clips))
     warps = [config.recorded_warps] * len(recorded) + [config.simulated_warps] * len(simulated)
     sequences = Sequences(recorded + simulated, warps, config)
-    run = (
-        args.cache
-        / f"actions/run-{len(recorded)}-{config.simulated_clips}-{args.steps}{origin.replace(', from ', '-')}"
-    )
+    run = args.cache / f"actions/run-{len(recorded)}-{config.simulated_clips}-{args.steps}{run_suffix}"
     pairs = enumerate(zip(start.networks, networks, strict=True))
     model = Ensemble([fit(network, sequences, one, seed, run / f"{seed}.pt") for seed, (network, one) in pairs]).eval()
     # A tap with no dot often has the wrong place, which says nothing of whether it happened.
     validation = [predict(model, clip, detector) for clip in own_clips(args.cache, "validation") if not clip.touch]
     data = f"{len(recorded)} collected and {len(simulated)} simulated clips"
-    save(model, config, validation, data, f"make train-actions{origin}", args.model_dir)
+    save(model, config, validation, data, command, args.model_dir)
 
 
 if __name__ == "__main__":

@@ -102,7 +102,7 @@ def _with_tinted(
     if not kinds:
         return found
     alerts = [_alert(line, news) for line in kinds]
-    _put_in(screen, alerts, kinds)
+    _put_in(screen, alerts, kinds)  # which masks the alerts' own labels too
     pairs = zip(alerts, kinds.values(), strict=True)
     tinted = [Message(kind=kind, text=alert.label, box=alert.box and rects.rounded(alert.box)) for alert, kind in pairs]
     return [message for message in found if not _is_told(message, tinted)] + tinted
@@ -111,9 +111,10 @@ def _with_tinted(
 def _kind_by_looks(line: Line, before: Keyframe, after: Keyframe, is_alone: bool) -> MessageKind | None:
     """A new page has red and green buttons and badges, so there only a banner counts. So it does for a lone word."""
     tint = Tint(before.picture.rgb, after.picture.rgb, line.box)
+    shading = tint.shading
     if not is_alone or " " not in line.text:
-        return tint.shading if tint.is_on_banner else None
-    return tint.shading or tint.ink or tint.sign
+        return shading if shading and tint.is_on_banner else None
+    return shading or tint.ink or tint.sign
 
 
 def _alert(first: Line, news: Collection[Line]) -> Element:

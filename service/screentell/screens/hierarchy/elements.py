@@ -43,8 +43,8 @@ def _each(scene: Scene, indices: list[int], in_layer: bool) -> list[Part]:
             continue
         role = Role.ALERT if in_alert[index] and _is_text(node) else _role(lineage, label, scene.tree.phone)
         # Text is acted on through the row or button that it is in.
-        owners = [above for above in lineage if above.clickable or above.role == Role.LIST_ITEM]
-        owner = owners[0] if owners and node.role in _PLAIN else node
+        owners = (above for above in lineage if above.clickable or above.role == Role.LIST_ITEM)
+        owner = next(owners, node) if node.role in _PLAIN else node
         ref = node.ref or owner.ref
         element = Element(
             role,

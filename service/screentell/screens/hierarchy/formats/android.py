@@ -110,7 +110,7 @@ def read_rico(document: dict[str, Any], options: Options) -> Tree:
 
 def view(item: dict[str, Any]) -> Node:
     """One view, from attributes as uiautomator names them."""
-    role, ref = _class_role(item) or Role.GROUP, text(item.get("resource-id"))
+    role, ref = _class_role(item), text(item.get("resource-id"))
     name = ref.rpartition("/")[2]
     shown, spoken = text(item.get("text")), text(item.get("content-desc"))
     node = Node(role, box=corners(item.get("bounds")), ref=ref)
@@ -156,12 +156,13 @@ def _states(item: dict[str, Any], node: Node) -> frozenset[State]:
     )
 
 
-def _class_role(item: dict[str, Any]) -> Role | None:
+def _class_role(item: dict[str, Any]) -> Role:
     """That of its class, or else of the nearest class that it derives from."""
-    role, ancestors = _role(text(item.get("class"))[-60:]), item.get("ancestors")
-    if role or not isinstance(ancestors, list):
-        return role
-    return next(filter(None, (_role(text(name)[-60:]) for name in ancestors[:12])), None)
+    ancestors = item.get("ancestors")
+    for name in [item.get("class"), *(ancestors[:12] if isinstance(ancestors, list) else [])]:
+        if role := _role(text(name)[-60:]):
+            return role
+    return Role.GROUP
 
 
 @lru_cache(maxsize=1024)
